@@ -1,0 +1,64 @@
+"""Serve the course with Voila."""
+
+import logging
+import os
+import secrets
+import socket
+import threading
+import webbrowser
+from typing import Any
+
+from tornado.web import RedirectHandler
+from traitlets import Bool
+from traitlets.config import Config
+from voila.app import Voila
+
+from .settings import NOTEBOOKS, ONE_THREAD, OWN_KERNEL, configure
+
+INDEX = "/voila/render/index.ipynb"
+
+
+class Course(Voila):  # type: ignore[misc]
+    browse = Bool()
+
+    def init_handlers(self) -> list[Any]:
+        landing = ("/", RedirectHandler, {"url": INDEX, "permanent": False})
+        return [landing, *super().init_handlers()]
+
+    def launch_browser(self) -> None:
+        """Voila calls this once it is listening."""
+        query = f"?token={self.token}" if self.token else ""
+        address = f"http://127.0.0.1:{self.port}/{query}"
+        print(f"mmviz is at {address}", flush=True)
+        if self.ip != "127.0.0.1":
+            print(f"Others open http://{socket.gethostname()}:{self.port}/{query}", flush=True)
+        print("Press Ctrl+C to stop.", flush=True)
+        if self.browse:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+
+def course(port: int | None = None, browser: bool = True, share: bool = False) -> Course:
+    """The server, ready to `start`. With `share` it listens on every interface, behind a token."""
+    config = Config()
+    configure(config)
+    config.VoilaConfiguration.kernel_spec_manager_class = OWN_KERNEL
+    # Frees the kernels of tabs that vanished without a word, as when a laptop is shut.
+    config.MappingKernelManager.update(cull_idle_timeout=120, cull_interval=30)
+    app = Course(
+        config=config,
+        config_file_paths=[],  # a voila.py in the current folder is not ours to run
+        root_dir=str(NOTEBOOKS),
+        ip="0.0.0.0" if share else "127.0.0.1",
+        token=secrets.token_urlsafe(12) if share else None,
+        tornado_settings={
+            "allow_remote_access": share,  # on loopback, refuse other host names
+            "ws_ping_timeout": 30_000,
+        },
+        browse=browser,
+        log_level=logging.WARNING,
+    )
+    if port is not None:
+        app.port, app.port_retries = port, 0
+    app.initialize([])
+    os.environ.update(ONE_THREAD)
+    return app

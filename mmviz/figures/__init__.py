@@ -1,0 +1,45 @@
+"""Results in, figure out: no randomness and no widgets.
+
+This namespace holds the parts for a panel of your own. The course's figures are in the
+submodules, named after their subjects.
+"""
+
+from .marks import (
+    area,
+    axis,
+    bars,
+    dots,
+    examples,
+    heatmap,
+    hline,
+    hspan,
+    line,
+    lines,
+    log_axis,
+    vline,
+    vspan,
+    with_error,
+)
+from .panel import Figure, Readout, to_csv
+from .text import pretty
+
+__all__ = [
+    "Figure",
+    "Readout",
+    "area",
+    "axis",
+    "bars",
+    "dots",
+    "examples",
+    "heatmap",
+    "hline",
+    "hspan",
+    "line",
+    "lines",
+    "log_axis",
+    "pretty",
+    "to_csv",
+    "vline",
+    "vspan",
+    "with_error",
+]

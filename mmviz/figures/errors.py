@@ -1,0 +1,127 @@
+"""Test error against the dimension, and what one draw's classifier achieves."""
+
+import numpy as np
+from scipy.special import ndtr
+
+from ..maths import theory
+from ..maths.checks import Array
+from ..maths.draw import Draw
+from ..maths.prediction import predict
+from ..maths.rare_weak import RareWeak
+from ..maths.simulation import Runs, average
+from .marks import Mark, axis, dots, hline, line, log_axis, strip, vline, vspan, with_error
+from .panel import Figure, Readout
+from .text import counted, pretty
+
+
+def simulated(x: Array, runs: Runs, name: str = "simulated test error") -> list[Mark]:
+    """Means ± 2 standard errors. A mean that leaves out non-separable draws is hollow."""
+    share = runs.separable.mean(axis=1)
+    mean, standard_error = average(runs.test_error)
+
+    def points(chosen: Array, label: str, symbol: str) -> Mark:
+        mark = dots(x[chosen], mean[chosen], label, symbol=symbol)
+        counts = runs.separable.sum(axis=1)[chosen]
+        mark["text"] = [f"{count} of {runs.draws} draws separable" for count in counts]
+        return with_error(mark, 2 * standard_error[chosen])
+
+    return [
+        points(share == 1, name, "circle"),
+        points((share > 0) & (share < 1), "separable draws only", "circle-open"),
+    ]
+
+
+def not_separable(p: Array, separable: Array) -> list[Mark]:
+    """Shade the p at which most draws are not separable."""
+    failing = np.flatnonzero(separable < 0.5)
+    if not failing.size:
+        return []
+    edge = np.sqrt(p[failing[-1]] * p[min(failing[-1] + 1, len(p) - 1)])
+    return [vspan(p[0], edge, "mostly not separable", "reference")]
+
+
+def error_against_p(
+    model: RareWeak, n: int, c: float, p: Array, runs: Runs | None, top: float
+) -> Figure:
+    """The dashboard's main plot. `runs` is a sweep over `p`, with s held at min(s, p)."""
+    eta, grid = model.eta, np.geomspace(2, top, 90)
+
+    def m_at(p: Array) -> Array:
+        return np.asarray(model.m * np.minimum(p / model.s, 1))
+
+    prediction = predict(m_at(grid), grid, n, eta)
+    bound = theory.bound_curve(m_at(grid), grid, eta, c)
+    needed = theory.dimension_needed(model.m, n)
+    marks = [
+        strip(2, min(needed, top), "(A.3) fails", "theorem"),
+        hline(eta, "η", dash="dot"),
+        vline(model.p, "current p", dash="solid"),
+        line(grid, bound, f"bound, c = {pretty(c)}", "theorem", "dash"),
+        line(grid, prediction.error, "prediction", "prediction"),
+    ]
+    reading = "The simulation is starting."
+    if runs is not None:
+        marks += not_separable(p, runs.separable.mean(axis=1))
+        marks += simulated(p, runs)
+        marks.append(line(p, average(runs.train_error)[0], "training error", "contrast"))
+        reading = f"{counted(runs.draws, 'draw')} a point; bars are ±2 standard errors. "
+        reading += _verdict(p, runs, theory.bound_curve(m_at(p), p, eta, c))
+    here = theory.bound(model, c)
+    reading += (
+        f" At p = {pretty(model.p)} it is {here:.3f}" if runs else f" The bound is {here:.3f}"
+    )
+    if here >= 0.5:
+        reading += ": vacuous, " + ("above 1." if here >= 1 else "no better than a coin.")
+    else:
+        reading += "."
+    x = log_axis("p, dimensions" + (" (s = p where p < s)" if model.s > 2 else ""), 1.8, top * 1.15)
+    return Figure("Test error against p", x, axis("error", -0.03, 1.05), marks, reading)
+
+
+def _verdict(p: Array, runs: Runs, bound: Array) -> str:
+    mean, standard_error = average(runs.test_error)
+    if not runs.separable.any():
+        return "No draw is separable, so the bound has nothing to bound."
+    below = p[bound < mean - 2 * np.nan_to_num(standard_error) - 5e-4]
+    if not below.size:
+        return "The bound is nowhere clearly below the measured error."
+    where = pretty(below[0]) + (f" to {pretty(below[-1])}" if len(below) > 1 else "")
+    return f"With this c the curve dips below the measured error (p = {where}), so it is no bound there."
+
+
+def draw_summary(draw: Draw) -> Readout:
+    """The current draw in numbers, and one sentence on what is happening."""
+    model, n, flips = draw.model, draw.n, int(draw.noisy.sum())
+    error = draw.risk(draw.dual) if draw.separable else None
+    facts = dict.fromkeys(["test error", "certificate"], "none")
+    facts |= {"‖μ‖²": pretty(model.m), "flips": f"{flips} of {n}", "support vectors": "none"}
+    if error is None:
+        reading = (
+            f"No hyperplane fits all {n} labels in {pretty(model.p)} dimensions, so this draw "
+            "has no maximum-margin classifier. Raise p."
+        )
+    else:
+        facts["test error"] = f"{error:.3f}"
+        facts["certificate"] = f"≤ {theory.certificate(draw.theta(draw.dual), model.eta):.3f}"
+        facts["support vectors"] = f"{np.count_nonzero(draw.dual)} of {n}"
+        reading = _diagnosis(draw, error, flips)
+    attained = theory.assumptions(model, n)
+    facts[f"C in (A.1) to (A.4), δ = {theory.DELTA}"] = " · ".join(map(pretty, attained))
+    return Readout(reading, facts)
+
+
+def _diagnosis(draw: Draw, error: float, flips: int) -> str:
+    model, eta = draw.model, draw.model.eta
+    fits = (
+        f"fits every label, {flips} of them wrong," if flips else "fits every label, none flipped,"
+    )
+    compared = f"its test error is {error:.3f} against η = {eta:g}"
+    if error - eta <= 0.06 * (1 - 2 * eta):
+        return f"{'Benign overfitting' if flips else 'Learning'}: the classifier {fits} and {compared}."
+    if ndtr(-np.sqrt(model.m)) > (error - eta) / (1 - 2 * eta) / 2:
+        cause = "The classes overlap too much for any classifier to come close to η"
+    elif model.p < 5 * draw.n:
+        cause = "Harmful overfitting, with few spare dimensions" if flips else "Too few examples"
+    else:
+        cause = "Too little signal for so many dimensions"
+    return f"{cause}: the classifier {fits} but {compared}."

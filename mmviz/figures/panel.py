@@ -1,0 +1,93 @@
+"""What a panel shows: a figure or a readout, each with a reading in plain words."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from .marks import Mark
+from .theme import LAYOUT
+
+SHAPES = ("line", "rect")
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A plot.
+
+    It stays a plain dictionary on its way to the page: validating through plotly's classes
+    would cost more than the mathematics does.
+
+    Parameters
+    ----------
+    x, y : from `axis` or `log_axis`
+    marks : from `line`, `dots`, `hline` and their like
+    reading : what the plot shows, for the caption and for screen readers
+    pick : the two controls that a click on the plot sets to its x and y
+    """
+
+    title: str
+    x: Mark
+    y: Mark
+    marks: Sequence[Mark]
+    reading: str = ""
+    pick: tuple[str, str] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        shapes = [mark for mark in self.marks if mark["type"] in SHAPES]
+        data = [mark for mark in self.marks if mark["type"] not in SHAPES and len(mark["x"])]
+        return {
+            "data": data,
+            "layout": LAYOUT | {"xaxis": self.x, "yaxis": self.y, "shapes": shapes},
+        }
+
+    def to_plotly(self) -> Any:
+        """The same plot as a `plotly.graph_objects.Figure`, to restyle or save."""
+        import plotly.graph_objects as go  # slow to import, and the explorer does without it
+
+        return go.Figure(self.to_dict()).update_layout(
+            title=self.title, margin_t=50, template="none", paper_bgcolor="white"
+        )
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """The plotted numbers, in the order of `CSV_COLUMNS`."""
+        for mark in filter(lambda mark: mark["name"], self.marks):
+            if mark["type"] in SHAPES:
+                along = "y" if mark.get("xref") == "paper" else "x"
+                ends = sorted({mark[along + "0"], mark[along + "1"]})
+                columns = [ends, [""] * len(ends)][:: -1 if along == "y" else 1]
+            elif "z" in mark:
+                x, y = np.meshgrid(mark["x"], mark["y"])
+                columns = [x.ravel(), y.ravel(), mark["z"].ravel()]
+            else:
+                columns = [mark["x"], mark["y"]]
+                if "error_y" in mark:
+                    columns += [[""] * len(mark["x"]), mark["error_y"]["array"]]
+            for row in zip(*columns, strict=True):
+                if row[0] == row[0]:  # a NaN in x only separates curves
+                    yield self.title, mark["name"], *row
+
+
+@dataclass(frozen=True)
+class Readout:
+    """A sentence and labelled values. `lamps` marks some of the labels as holding or failing."""
+
+    reading: str
+    facts: dict[str, str] = field(default_factory=dict)
+    lamps: dict[str, bool] = field(default_factory=dict)
+
+
+CSV_COLUMNS = ("figure", "series", "x", "y", "z", "error_bar")
+
+
+def to_csv(figures: Iterable[Figure]) -> str:
+    """Every named series of the figures, one point a row."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(CSV_COLUMNS)
+    for figure in figures:
+        writer.writerows(row + ("",) * (len(CSV_COLUMNS) - len(row)) for row in figure.rows())
+    return text.getvalue()

@@ -1,0 +1,31 @@
+"""Numbers as they read in a sentence."""
+
+import math
+
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def pretty(value: float) -> str:
+    """Three significant figures, with powers of ten outside 0.001 to 100,000."""
+    if math.isnan(value):
+        return "undefined"
+    if value < 0:
+        return "−" + pretty(-value)
+    if math.isinf(value):
+        return "∞"
+    if value == 0 or 1e-3 <= value < 1e5:
+        return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return pretty_power(math.log10(value))
+
+
+def pretty_power(exponent: float) -> str:
+    """10 to this power, which may be too large for a float."""
+    if -3 <= exponent < 4.99:
+        return pretty(10**exponent)
+    whole = math.floor(exponent + 0.0022)  # 9.95 and up rounds to the next power
+    mantissa, power = f"{10 ** (exponent - whole):.2g}", "10" + str(whole).translate(SUPERSCRIPTS)
+    return power if mantissa == "1" else f"{mantissa}×{power}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,57 @@
+"""Boolean features with a Gram matrix that is updated, not rebuilt, as their number changes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .checks import Array
+
+BLOCK = 4096  # float32 sums of this many ±1 are exact, and the block stays in cache
+
+
+class BitColumns:
+    """Up to `capacity` features of n examples, each +1 with probability `chance` and else −1."""
+
+    def __init__(self, rng: np.random.Generator, n: int, capacity: int, chance: float = 0.5):
+        self._raw, self._n, self._chance = rng.bit_generator.random_raw, n, chance
+        self._features = np.empty((capacity, n), np.float32 if capacity * n < 2e6 else np.int8)
+        self._drawn = self._counted = 0
+        self._gram = np.zeros((n, n))
+
+    def first(self, count: int) -> Array:
+        """The first `count` features, shape (count, n)."""
+        for start in range(self._drawn, count, BLOCK):
+            block = self._features[start : min(start + BLOCK, count)]
+            block[:] = self._bits(len(block)).view(np.int8) * 2 - 1
+        self._drawn = max(self._drawn, count)
+        return self._features[:count]
+
+    def gram(self, count: int) -> Array:
+        """The Gram matrix of the first `count` features. The next call overwrites it."""
+        if count < self._counted / 2:
+            self._gram[:], self._counted = 0, 0
+        low, high = sorted((count, self._counted))
+        update = np.add if count > self._counted else np.subtract
+        for block in _blocks(self.first(high)[low:]):
+            update(self._gram, block.T @ block, out=self._gram)
+        self._counted = count
+        return self._gram
+
+    def combine(self, count: int, coefficients: Array) -> Array:
+        """The first `count` weights of the classifier with these coefficients on the examples."""
+        parts = [block @ coefficients for block in _blocks(self.first(count))]
+        return np.concatenate(parts or [coefficients[:0]])
+
+    def _bits(self, count: int) -> Array:
+        # Whole words for each feature, so that the stream does not depend on block sizes.
+        n = self._n
+        if self._chance == 0.5:
+            words = self._raw((count, -(-n // 64)))
+            return np.unpackbits(words.view(np.uint8), axis=1, count=n)
+        uniform = self._raw((count, -(-n // 2))).view(np.uint32)[:, :n]
+        return np.asarray(uniform < int(self._chance * 2**32))
+
+
+def _blocks(features: Array) -> Iterator[Array]:
+    for start in range(0, len(features), BLOCK):
+        yield features[start : start + BLOCK].astype(np.float32, copy=False)

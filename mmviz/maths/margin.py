@@ -1,0 +1,170 @@
+"""The maximum-margin classifier, the paper's equation (1).
+
+With zₖ = yₖxₖ and K = ZZᵀ, the solution is w = Zᵀa for the dual weights a that satisfy
+a ≥ 0, Ka ≥ 1, and (Ka)ₖ = 1 wherever aₖ > 0. Every answer is checked against these conditions.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import lstsq
+from scipy.linalg.lapack import dposv
+from scipy.optimize import nnls
+
+from . import checks
+from .checks import Array
+from .threads import one_thread
+
+TOLERANCE = 1e-7  # on margins, which are 1 at the support vectors
+TOUCHING = 1e-12  # classes this close, relative to the data's scale, cannot be told apart
+
+
+class NotSeparableError(ValueError):
+    """No hyperplane through the origin classifies every example correctly."""
+
+    def __init__(self, message: str = "no hyperplane through the origin separates the data"):
+        super().__init__(message)
+
+
+class SolverError(ArithmeticError):
+    """Floating point could prove neither an optimum nor that there is none."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The weights `w`, shape (p,), and `dual` weights, shape (n,), with w = Σ dualₖ yₖxₖ."""
+
+    w: Array
+    dual: Array
+
+    @property
+    def support(self) -> Array:
+        """True for each support vector."""
+        return self.dual > 0
+
+    @property
+    def margin(self) -> float:
+        """The distance from the hyperplane to the nearest example, 1/‖w‖."""
+        return float(1 / np.hypot.reduce(np.abs(self.w)))
+
+
+def max_margin(X: ArrayLike, y: ArrayLike) -> Fit:
+    """Minimise ‖w‖ subject to yₖ(w·xₖ) ≥ 1 for every k: hard margin, no intercept.
+
+    Parameters
+    ----------
+    X : shape (n, p), of any real dtype and scale
+    y : shape (n,), labels -1 and +1
+
+    Raises
+    ------
+    NotSeparableError
+        If no w satisfies the constraints.
+
+    Examples
+    --------
+    >>> max_margin([[2, 0], [0, -1]], [1, -1]).w
+    array([0.5, 1. ])
+    """
+    X, y = checks.examples(X, y)
+    if len(X) <= X.shape[1]:
+        with np.errstate(all="ignore"):
+            K = X @ X.T
+        # A NaN, an infinity or an extreme scale in X shows on the diagonal.
+        if np.all((K.diagonal() > 1e-100) & (K.diagonal() < 1e100)):
+            K *= np.outer(y, y)
+            with one_thread():
+                dual = _pivot(K)
+            if dual is not None:
+                return Fit((dual * y) @ X, dual)
+    with one_thread():
+        return _least_distance(checks.finite("X", X) * y[:, None])
+
+
+def solve_dual(K: Array, p: int, rows: Callable[[], Array]) -> Array:
+    """Return the dual weights for a Gram matrix. `rows()` gives Z, should K not be enough."""
+    dual = _pivot(K) if len(K) <= p else None
+    return _least_distance(rows()).dual if dual is None else dual
+
+
+def _pivot(K: Array) -> Array | None:
+    """Block principal pivoting from "every point is a support vector"; None if it fails."""
+    n = len(K)
+    support, block = np.arange(n), K
+    for _ in range(30):
+        _, weights, singular = dposv(block.T, np.ones(len(block)), lower=True)
+        if singular:
+            return None
+        dual = np.zeros(n)
+        dual[support] = weights
+        slack = K @ dual - 1
+        if weights.min() >= 0 and slack.min() >= -TOLERANCE / 100:
+            # Huge dual weights mean cancellation in K, and then only Z can be trusted.
+            rounding = 1e-15 * (np.sqrt(K.diagonal()) @ dual) * np.sqrt(K.diagonal().max())
+            return dual if slack[support].max() + rounding <= TOLERANCE else None
+        support = np.flatnonzero((dual > 0) | ((dual == 0) & (slack < -TOLERANCE / 100)))
+        if not support.size:
+            return None
+        block = K.take(support, 0).take(support, 1)
+    return None
+
+
+def _least_distance(Z: Array) -> Fit:
+    """Lawson and Hanson's least-distance programme, which needs no assumption on rank."""
+    sizes = np.abs(Z).max(axis=1)
+    if not sizes.all():
+        raise NotSeparableError
+    unit = sizes.min()
+    rows, targets = (
+        Z / sizes[:, None],
+        unit / sizes,
+    )  # the constraints are rows @ (unit w) ≥ targets
+    mixture = _nearest_mixture(rows, targets)
+    if _cancels(rows, mixture):
+        raise NotSeparableError
+    support = mixture > 0
+    w, weights = _interpolate(rows[support], targets[support])
+    slack = rows @ w - targets
+    allowed = TOLERANCE * targets + 1e-14 * (np.abs(rows) @ np.abs(w))
+    if (
+        np.all(allowed < 1e-2 * targets)
+        and np.all(slack >= -allowed)
+        and np.all(slack[support] <= allowed[support])
+        and weights.min() >= -TOLERANCE * weights.max()
+    ):
+        dual = np.zeros(len(Z))
+        with np.errstate(over="ignore", under="ignore"):  # duals scale as 1/scale²
+            dual[support] = weights.clip(0) / sizes[support] / unit
+        return Fit(w / unit, dual)
+    # Rescaling columns changes the optimum, but not whether there is one.
+    balanced = rows / np.abs(rows).max(axis=0).clip(1e-300)
+    if _cancels(balanced, _nearest_mixture(balanced, np.ones(len(Z)))):
+        raise NotSeparableError
+    raise SolverError(
+        "the optimum could not be verified in floating point: the margin is tiny "
+        "compared with the data, or the features have very different scales"
+    )
+
+
+def _nearest_mixture(rows: Array, targets: Array) -> Array:
+    goal = np.zeros(rows.shape[1] + 1)
+    goal[-1] = 1
+    try:
+        mixture: Array = nnls(np.vstack([rows.T, targets]), goal, maxiter=30 * len(rows))[0]
+    except RuntimeError as error:
+        raise SolverError("the least-distance solver did not converge") from error
+    return mixture
+
+
+def _cancels(rows: Array, mixture: Array) -> bool:
+    """A mixture of the zₖ that sums to zero proves that no w is positive on all of them."""
+    allowed = TOUCHING * mixture.sum() * np.abs(rows).max(axis=0)
+    return bool(mixture.any() and np.all(np.abs(mixture @ rows) <= allowed))
+
+
+def _interpolate(rows: Array, targets: Array) -> tuple[Array, Array]:
+    """The shortest w with rows @ w = targets, and its coefficients on the rows."""
+    w = lstsq(rows, targets, lapack_driver="gelsy", check_finite=False)[0]
+    return w, lstsq(rows.T, w, lapack_driver="gelsy", check_finite=False)[0]

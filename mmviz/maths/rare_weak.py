@@ -1,0 +1,178 @@
+"""The noisy rare-weak models: s of the p features carry a signal of strength γ."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from . import checks, coins
+from .bits import BitColumns
+from .checks import Array
+from .draw import Cloud, Draw
+from .model import GaussianLaw, Model, ProductLaw
+from .noise import random_flip_error
+from .source import Source
+
+MAX_P = 10**12
+
+
+@dataclass(frozen=True)
+class RareWeak(Model):
+    """The parameters that the two rare-weak models share."""
+
+    p: int
+    s: int
+    gamma: float
+    eta: float = 0.0
+    noise: str = "random"
+
+    def __post_init__(self) -> None:
+        p = checks.whole("p", self.p, 1, MAX_P)
+        self._settle(p=p, s=checks.whole("s", self.s, 0, p), gamma=self._checked_gamma())
+
+    def _checked_gamma(self) -> float:
+        return checks.number("gamma", self.gamma, -1e3, 1e3)
+
+    @property
+    def _relevant_mean(self) -> float:
+        return self.gamma
+
+    @property
+    def m(self) -> float:
+        """‖μ‖²: γ²s in the Gaussian model and 4γ²s in the Boolean one."""
+        return self._relevant_mean**2 * self.s
+
+    @property
+    def mu(self) -> Array:  # type: ignore[override]
+        """The mean of ỹx, shape (p,)."""
+        checks.fits_in_memory("mu", 1, self.p, "Use m for its squared norm.")
+        mu = np.zeros(self.p)
+        mu[: self.s] = self._relevant_mean
+        return mu
+
+
+class GaussianRareWeak(RareWeak, GaussianLaw):
+    """x = ỹμ + N(0, I), where μ has s entries equal to γ. A share η of labels is flipped.
+
+    `draw` and `simulate` cost the same at any p. The law is invariant under rotations that fix
+    μ, so n examples can be drawn in n + 2 coordinates (Bartlett's decomposition).
+
+    Examples
+    --------
+    >>> GaussianRareWeak(p=10**12, s=400, gamma=0.5, eta=0.1).draw(n=100).K.shape
+    (100, 100)
+    """
+
+    def check_size(self, n: int) -> None:
+        """Any p fits."""
+
+    def draw_from(self, source: Source) -> Draw:
+        rows = self._reduced_rows(source)  # μ lies along axis 0, a coordinated adversary along 1
+        root_m = math.sqrt(self.m)
+        axis, sign = int(self.noise == "coordinated"), -1 if self.noise == "boundary" else 1
+        if self.noise == "random":
+            noisy = self._random_flips(source)
+        else:
+            noisy = sign * rows[:, axis] > -ndtri(self.eta)
+        rows[:, 0] += root_m
+
+        def risk(coefficients: Array) -> float:
+            w = coefficients @ rows
+            norm = float(np.linalg.norm(w))
+            return self._error(root_m * w[0] / norm, sign * w[axis] / norm) if norm else 0.5
+
+        return Draw(self, Cloud(rows @ rows.T, root_m * rows[:, 0], lambda: rows, risk), noisy)
+
+    def _reduced_rows(self, source: Source) -> Array:
+        n = source.n
+
+        def triangle() -> Array:
+            normals, filled = np.zeros((n, n + 2)), np.tri(n, n + 2, 1, dtype=bool)
+            normals[filled] = source.stream("noise").standard_normal(n * (n + 3) // 2)
+            return normals
+
+        rows = source.keep("triangle", triangle)[:, : self.p].copy()
+        k = np.arange(rows.shape[1] - 2)
+        rows[k, k + 2] = np.sqrt(source.stream("lengths").chisquare(self.p - 2 - k))
+        return rows
+
+
+class BooleanRareWeak(RareWeak, ProductLaw):
+    """Features are ±1. The first s equal ỹ with probability ½ + γ, and the rest are fair coins.
+
+    A share η of labels is flipped. With random flips, `risk` is within 10⁻³ for any w.
+
+    Examples
+    --------
+    >>> BooleanRareWeak(p=3, s=1, gamma=0.25).risk([1, 0, 0])
+    0.25
+    """
+
+    def _checked_gamma(self) -> float:
+        return checks.number("gamma", self.gamma, 0, 0.5)
+
+    @property
+    def _relevant_mean(self) -> float:
+        return 2 * self.gamma
+
+    @property
+    def kappa(self) -> float:
+        return 1 - self.m / self.p
+
+    def draw_from(self, source: Source) -> Draw:
+        if self.noise != "random":
+            return super().draw_from(source)
+        self.check_size(source.n)
+        signal, noise = self._columns(source)
+        s, rest, bias = self.s, self.p - self.s, self._relevant_mean
+
+        def risk(coefficients: Array) -> float:
+            sizes = np.sort(np.abs(coefficients))
+            # Few distinct coefficients put the weights on a lattice, where the series fails.
+            if np.count_nonzero(sizes[1:] > 1.000001 * sizes[:-1]) >= 8:
+                single = (coefficients / sizes[-1]).astype(np.float32)
+                series = coins.edgeworth(
+                    signal.combine(s, single), noise.combine(rest, single), bias
+                )
+                if series is not None:
+                    return random_flip_error(series, self.eta)
+            parts = signal.combine(s, coefficients), noise.combine(rest, coefficients)
+            return self.risk(np.concatenate(parts))
+
+        votes = source.keep("votes", lambda: signal.first(s).sum(0, float), (s, self.gamma))
+        cloud = Cloud(
+            signal.gram(s) + noise.gram(rest),
+            bias * votes,
+            lambda: _stack(signal, s, noise, rest),
+            risk,
+        )
+        return Draw(self, cloud, self._random_flips(source))
+
+    def _columns(self, source: Source) -> tuple[BitColumns, BitColumns]:
+        def columns(name: str, chance: float) -> BitColumns:
+            room = max(self.p, source.widest)
+            return source.keep(
+                name, lambda: BitColumns(source.stream(name), source.n, room, chance), chance
+            )
+
+        return columns("signal", 0.5 + self.gamma), columns("noise", 0.5)
+
+    def _rows(self, source: Source) -> Array:
+        signal, noise = self._columns(source)
+        return _stack(signal, self.s, noise, self.p - self.s)
+
+    def _risk(self, w: Array) -> float:
+        if self.noise != "random":
+            return self.estimate_risk(w)
+        return random_flip_error(coins.below_zero(w, self.mu), self.eta)
+
+    def _score_characteristic(self, t: float) -> complex:
+        angles, mu = t * self._u, self.mu
+        return complex(
+            np.prod(np.cos(angles) + 1j * mu * np.sin(angles)) * np.exp(-1j * (angles @ mu))
+        )
+
+
+def _stack(signal: BitColumns, s: int, noise: BitColumns, rest: int) -> Array:
+    return np.vstack([signal.first(s), noise.first(rest)], dtype=float).T

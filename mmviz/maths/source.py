@@ -1,0 +1,38 @@
+"""The randomness of one draw.
+
+Labels, features and flips have separate streams, so moving η does not redraw the cloud, and
+raising p or s adds features to those already there. Shared links depend on these streams.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from . import checks
+
+T = TypeVar("T")
+
+STREAMS = ("labels", "flips", "signal", "noise", "lengths", "test")
+
+
+class Source:
+    """Random streams for n examples, and the work that the points of a sweep share."""
+
+    def __init__(self, n: int, seed: int, index: int = 0, widest: int = 0):
+        self.n = checks.whole("n", n, 1)
+        self.key = checks.whole("seed", seed, 0), checks.whole("index", index, 0)
+        self.widest = widest  # the largest p that will be asked of this source
+        self._kept: dict[str, tuple[Hashable, Any]] = {}
+
+    def stream(self, name: str) -> np.random.Generator:
+        seed, index = self.key
+        sequence = np.random.SeedSequence(seed, spawn_key=(index, STREAMS.index(name)))
+        return np.random.Generator(np.random.PCG64(sequence))
+
+    def keep(self, name: str, make: Callable[[], T], version: Hashable = None) -> T:
+        """Return `make()`, computed once for as long as `version` stays the same."""
+        if name not in self._kept or self._kept[name][0] != version:
+            self._kept[name] = version, make()
+        kept: T = self._kept[name][1]
+        return kept

@@ -1,0 +1,147 @@
+"""The dashboard: the explorer with every slider, the bound and gradient descent."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from ..figures import Figure, Readout, errors, losses
+from ..maths import theory
+from ..maths.checks import Array
+from ..maths.descent import Path, descend
+from ..maths.draw import Draw
+from ..maths.rare_weak import BooleanRareWeak, RareWeak
+from ..maths.simulation import Sweep
+from .controls import Slider
+from .explorer import Explorer
+from .setting import Setting
+
+STEPS, FLOW_UNTIL = 300, 1e8
+
+C = Slider(
+    "c",
+    "c bound constant",
+    1e-3,
+    1e3,
+    1,
+    shortcuts={
+        "proof's c": lambda _: theory.proof_c(),
+        "large-p c": lambda values: max(theory.large_p_c(values["n"], values["eta"]), 1e-3),
+    },
+)
+
+PRESETS = {
+    "Figure 1": {},
+    "Benign, all six events hold": {
+        "model": "gaussian",
+        "p": 1e5,
+        "s": 400,
+        "gamma": 0.5,
+        "eta": 0.1,
+    },
+    "(A.3) holds": {"model": "gaussian", "p": 1e9, "s": 2e5, "gamma": 0.5, "eta": 0.1},
+    "Signal drowned": {"model": "gaussian", "p": 1e7, "s": 400, "gamma": 0.5, "eta": 0.1},
+    "Harmful overfitting": {"p": 100, "gamma": 0.25, "eta": 0.2},
+    "Ratio blows up": {"p": 300},
+    "Not separable": {"p": 20, "s": 20, "gamma": 0.25, "eta": 0.1},
+}
+
+
+def dashboard() -> Explorer:
+    """Test error, the bound and the loss ratios, under sliders for n, p, s, γ and η."""
+    return Explorer(
+        error_curve,
+        summary,
+        ratios,
+        each_loss,
+        controls=["n", "p", "s", "gamma", "eta", C, "model", "seed"],
+        presets=PRESETS,
+        name="",
+        script=script,
+    )
+
+
+def error_curve(model: RareWeak, n: int, seed: int, c: float) -> Iterator[Figure | None]:
+    reach, top = _extent(model)
+    p, sweep = _curve(replace(model, p=reach), n, seed)
+    if not sweep.done and _cost(model, n) > 3:
+        yield errors.error_against_p(model, n, c, p, None, top)
+    yield from sweep.refine(lambda sweep: errors.error_against_p(model, n, c, p, sweep.runs, top))
+
+
+def summary(model: RareWeak, n: int, seed: int) -> Readout:
+    return errors.draw_summary(_draw(model, n, seed))
+
+
+def ratios(model: RareWeak, n: int, seed: int) -> Figure:
+    return losses.draw_loss_ratios(_draw(model, n, seed), _path(model, n, seed))
+
+
+def each_loss(model: RareWeak, n: int, seed: int) -> Figure:
+    return losses.example_losses(_path(model, n, seed), _draw(model, n, seed).noisy)
+
+
+def script(setting: Setting) -> str:
+    model, (n, seed, c) = setting.model(), (setting.values[key] for key in ("n", "seed", "c"))
+    p = _dimensions(n, _extent(model)[0]).tolist()
+    return f"""\
+import mmviz
+
+model = mmviz.{model!r}
+draw = model.draw(n={n}, seed={seed})
+print("‖μ‖²", model.m, "flips", draw.noisy.sum(), mmviz.assumptions(model, n={n}))
+print("bound", mmviz.bound(model, c={c}), "prediction", mmviz.predicted_error(model, n={n}))
+if draw.separable:
+    print("test error", draw.risk(draw.dual), "support vectors", (draw.dual > 0).sum())
+    print("certificate", mmviz.certificate(draw.theta(draw.dual), model.eta))
+path = mmviz.descend(draw, steps={STEPS}, flow_until={FLOW_UNTIL:g})
+print("loss ratio", path.loss_ratio[-1])
+
+p = {p}
+s = [min({model.s}, each) for each in p]
+curve = mmviz.sweep(model, n={n}, p=p, s=s, draws={_draws(model, n)}, seed={seed})
+print("mean test error", curve.mean_error, "separable", curve.separable.mean(axis=1))
+"""
+
+
+def _extent(model: RareWeak) -> tuple[int, int]:
+    """How far in p the simulation goes, and how far the axis does."""
+    if isinstance(model, BooleanRareWeak):  # where the cost grows with p
+        return (10**4 if model.p <= 10**4 else 10**5), 10**5
+    top = 10**6 if model.p <= 10**6 else 10**12
+    return top, top
+
+
+def _cost(model: RareWeak, n: int) -> float:
+    """Roughly the time of one draw of the curve, with Figure 1's setting as 1."""
+    wide = isinstance(model, BooleanRareWeak) and model.p > 10**4
+    return max(n / 100, 1) ** 2 * (6 if wide else 1)
+
+
+def _draws(model: RareWeak, n: int) -> int:
+    """Fixed by the setting, not by a clock, so that a link always gives the same picture."""
+    return max(10, int(20 / _cost(model, n)) * 10)
+
+
+def _dimensions(n: int, reach: int) -> Array:
+    """Dense where the data become separable and the error peaks, then sparse."""
+    near = n * np.array([0.1, 0.2, 0.35, 0.5, 0.7, 1, 1.6, 3])
+    far = np.geomspace(3 * n, reach, 2 + min(int(2 * np.log10(reach / (3 * n))), 10))
+    return np.unique(np.concatenate([[2], near, far]).round().clip(2).astype(int))
+
+
+@lru_cache(maxsize=1)  # moving p or c keeps the draws made so far
+def _curve(widest: RareWeak, n: int, seed: int) -> tuple[Array, Sweep]:
+    p = _dimensions(n, widest.p)
+    return p, Sweep(widest, n, p=p, s=np.minimum(widest.s, p), draws=_draws(widest, n), seed=seed)
+
+
+@lru_cache(maxsize=1)
+def _draw(model: RareWeak, n: int, seed: int) -> Draw:
+    return model.draw(n, seed)
+
+
+@lru_cache(maxsize=1)
+def _path(model: RareWeak, n: int, seed: int) -> Path:
+    return descend(_draw(model, n, seed), STEPS, flow_until=FLOW_UNTIL)
