@@ -14,20 +14,24 @@ from .panel import Figure, Readout
 from .text import counted, pretty
 
 
-def simulated(x: Array, runs: Runs, name: str = "simulated test error") -> list[Mark]:
-    """Means ± 2 standard errors. A mean that leaves out non-separable draws is hollow."""
-    share = runs.separable.mean(axis=1)
-    mean, standard_error = average(runs.test_error)
+def method(draws: int) -> str:
+    bars = "; bars are ±2 standard errors" if draws > 1 else " so far"
+    return f"{counted(draws, 'draw')} a point{bars}."
+
+
+def simulated(x: Array, values: Array, name: str = "simulated test error") -> list[Mark]:
+    """Means ± 2 standard errors. A mean that leaves out non-separable draws (NaN) is hollow."""
+    counts, draws = np.sum(~np.isnan(values), axis=1), values.shape[1]
+    mean, standard_error = average(values)
 
     def points(chosen: Array, label: str, symbol: str) -> Mark:
         mark = dots(x[chosen], mean[chosen], label, symbol=symbol)
-        counts = runs.separable.sum(axis=1)[chosen]
-        mark["text"] = [f"{count} of {runs.draws} draws separable" for count in counts]
+        mark["text"] = [f"{count} of {draws} draws separable" for count in counts[chosen]]
         return with_error(mark, 2 * standard_error[chosen])
 
     return [
-        points(share == 1, name, "circle"),
-        points((share > 0) & (share < 1), "separable draws only", "circle-open"),
+        points(counts == draws, name, "circle"),
+        points((counts > 0) & (counts < draws), "separable draws only", "circle-open"),
     ]
 
 
@@ -62,9 +66,9 @@ def error_against_p(
     reading = "The simulation is starting."
     if runs is not None:
         marks += not_separable(p, runs.separable.mean(axis=1))
-        marks += simulated(p, runs)
+        marks += simulated(p, runs.test_error)
         marks.append(line(p, average(runs.train_error)[0], "training error", "contrast"))
-        reading = f"{counted(runs.draws, 'draw')} a point; bars are ±2 standard errors. "
+        reading = method(runs.draws) + " "
         reading += _verdict(p, runs, theory.bound_curve(m_at(p), p, eta, c))
     here = theory.bound(model, c)
     reading += (

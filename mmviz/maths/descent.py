@@ -60,6 +60,11 @@ class Path:
         return np.asarray(np.log(np.logaddexp(0, -moderate)) + moderate - self.margins)
 
     @property
+    def norm(self) -> Array:
+        """‖v⁽ᵗ⁾‖."""
+        return np.asarray(np.sqrt((self.coefficients * self.margins).sum(axis=1).clip(0)))
+
+    @property
     def log_loss(self) -> Array:
         """log R(v⁽ᵗ⁾)."""
         return _log_sum(self.log_losses)

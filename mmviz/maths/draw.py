@@ -2,18 +2,41 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any, ClassVar
 
 import numpy as np
 
+from . import checks
 from .checks import Array
 from .margin import NotSeparableError, solve_dual
+from .source import Source
 
-if TYPE_CHECKING:
-    from .model import Model
+MAX_N = 10_000  # for an n×n Gram matrix
+
+
+class Population(ABC):
+    """Anything that training sets can be drawn from: a model, or a data set."""
+
+    p: int
+    eta: float
+    sweepable: ClassVar[tuple[str, ...]] = ("eta",)
+
+    def draw(self, n: int, seed: int = 0, index: int = 0) -> Draw:
+        """Draw n examples as inner products: draw number `index` of `simulate` with this seed."""
+        self.check_size(checks.whole("n", n, 1, MAX_N))
+        return self.draw_from(Source(n, seed, index))
+
+    @abstractmethod
+    def draw_from(self, source: Source) -> Draw:
+        """Like `draw`, reusing the work that `source` has kept from neighbouring settings."""
+
+    @abstractmethod
+    def check_size(self, n: int) -> None:
+        """Refuse a draw of n examples that cannot be made."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,19 +61,22 @@ class Draw:
     noisy : shape (n,), True where the label was flipped
     """
 
-    def __init__(self, model: Model, cloud: Cloud, noisy: Array):
+    def __init__(self, model: Any, cloud: Cloud, noisy: Array):
         self.model, self.noisy, self.n = model, noisy, len(noisy)
         self._cloud, self._signs = cloud, np.where(noisy, -1.0, 1.0)
         self.K: Array = cloud.gram * self._signs
         self.K *= self._signs[:, None]
         self.mu_z: Array = cloud.along_mu * self._signs
 
+    @property
+    def Z(self) -> Array:
+        """The rows zₖ in some orthonormal coordinates, which need not be the features."""
+        return np.asarray(self._cloud.rows() * self._signs[:, None])
+
     @cached_property
     def _dual(self) -> Array | None:
         try:
-            return solve_dual(
-                self.K, self.model.p, lambda: self._cloud.rows() * self._signs[:, None]
-            )
+            return solve_dual(self.K, self.model.p, lambda: self.Z)
         except NotSeparableError:
             return None
 
@@ -78,6 +104,9 @@ class Draw:
         """The test error of w."""
         return self._cloud.risk(coefficients * self._signs)
 
-    def train_error(self, coefficients: Array) -> float:
-        """The share of training labels that w gets wrong; a tie is half an error."""
-        return (1 - float(np.sign(self.K @ coefficients).sum()) / self.n) / 2
+    def angle(self, first: Array, second: Array) -> Any:
+        """The angle in degrees between two classifiers. `first` may hold one in each row."""
+        first = first / np.sqrt(((first @ self.K) * first).sum(axis=-1, keepdims=True))
+        gap = first - second / self.norm(second)  # more accurate than a cosine near 1
+        chord = np.sqrt(((gap @ self.K) * gap).sum(axis=-1).clip(0, 4))
+        return np.degrees(2 * np.arcsin(chord / 2))

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtr
 
 from . import checks, coins
 from .checks import Array
@@ -130,16 +129,19 @@ class ProductModel(ProductLaw):
 
     def _rows(self, source: Source) -> Array:
         # Every marginal is symmetric, so ỹq has the law of q.
-        q = source.stream("noise").standard_normal((self.p, source.n)).T
-        if self.marginal != "gaussian":
-            q = np.sign(q) if self.marginal == "rademacher" else ROOT3 * (2 * ndtr(q) - 1)
+        rng, shape = source.stream("noise"), (self.p, source.n)
+        if self.marginal == "gaussian":
+            q = rng.standard_normal(shape).T
+        else:
+            q = rng.uniform(-ROOT3, ROOT3, shape).T
+            q = np.sign(q) if self.marginal == "rademacher" else q
         return np.asarray((q if self.rotation is None else q @ self.rotation.T) + self.mu)
 
-    def _risk(self, w: Array) -> float:
+    def _risk(self, w: Array) -> float | None:
         if self.marginal == "gaussian":
             return self._gaussian.risk(w)
         if self.marginal == "uniform" or self.noise != "random":
-            return self.estimate_risk(w)
+            return None
         shift = self.mu @ w  # a coin that always lands +1
         clean = coins.below_zero(
             np.append(self._unrotated(w), shift), np.eye(1, self.p + 1, self.p)[0]

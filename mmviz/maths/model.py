@@ -1,7 +1,7 @@
 """What every distribution of the paper's Section 2 shares: ỹx = μ + ξ, then label noise."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -12,10 +12,10 @@ from scipy.special import ndtr, ndtri
 
 from . import checks, noise
 from .checks import Array
-from .draw import Cloud, Draw
+from .draw import Cloud, Draw, Population
 from .source import Source
 
-MAX_N = 10_000  # for an n×n Gram matrix
+TEST_POINTS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +51,9 @@ class Estimate(float):
         return f"{float(self):.4f} ± {self.standard_error:.4f}"
 
 
-class Model(ABC):
+class Model(Population):
     """An immutable distribution over examples (x, y)."""
 
-    p: int
-    eta: float
     noise: str
     mu: Array
 
@@ -77,25 +75,24 @@ class Model(ABC):
         X *= clean_y[:, None]
         return Sample(X, np.where(noisy, -clean_y, clean_y), clean_y)
 
-    def draw(self, n: int, seed: int = 0, index: int = 0) -> Draw:
-        """Draw n examples as inner products: draw number `index` of `simulate` with this seed."""
-        return self.draw_from(Source(checks.whole("n", n, 1, MAX_N), seed, index))
-
     def draw_from(self, source: Source) -> Draw:
-        """Like `draw`, reusing the work that `source` has kept from neighbouring models."""
         rows, noisy = self._examples(source)
         cloud = Cloud(rows @ rows.T, rows @ self.mu, lambda: rows, lambda a: self.risk(a @ rows))
         return Draw(self, cloud, noisy)
 
-    def risk(self, w: ArrayLike) -> float:
+    def risk(self, w: ArrayLike, test_points: int = TEST_POINTS) -> float:
         """The test error of sign(w·x) on noisy labels; a tie is half an error.
 
-        Where there is no formula, the result is an `Estimate` from test points.
+        Where there is no formula, the result is an `Estimate` from `test_points` fresh points.
         """
         w = checks.shaped("w", w, (self.p,))
-        return self._risk(w / np.abs(w).max()) if w.any() else 0.5
+        if not w.any():
+            return 0.5
+        w = w / np.abs(w).max()
+        computed = self._risk(w)
+        return self.estimate_risk(w, test_points) if computed is None else computed
 
-    def estimate_risk(self, w: ArrayLike, points: int = 10_000, seed: int = 0) -> Estimate:
+    def estimate_risk(self, w: ArrayLike, points: int = TEST_POINTS, seed: int = 0) -> Estimate:
         """Measure the test error on fresh points, which no training sample shares."""
         w, points = checks.shaped("w", w, (self.p,)), checks.whole("points", points, 2)
         indices = Source(1, seed).stream("test")
@@ -108,7 +105,6 @@ class Model(ABC):
         return Estimate(every.mean(), float(every.std(ddof=1)) / math.sqrt(points))
 
     def check_size(self, n: int) -> None:
-        """Refuse a draw that would not fit in memory."""
         checks.fits_in_memory("A sample of n × p", n, self.p, "Lower n or p.")
 
     @abstractmethod
@@ -116,7 +112,8 @@ class Model(ABC):
         """The points ỹₖxₖ, shape (n, p)."""
 
     @abstractmethod
-    def _risk(self, w: Array) -> float: ...
+    def _risk(self, w: Array) -> float | None:
+        """The test error, or None where it has to be estimated."""
 
     @abstractmethod
     def _adversary_flips(self, scores: Array, source: Source) -> Array: ...
@@ -134,15 +131,12 @@ class Model(ABC):
     def _u(self) -> Array:
         return noise.direction(self.noise, self.mu)
 
-    def _random_flips(self, source: Source) -> Array:
-        return source.keep("flips", lambda: source.stream("flips").random(source.n)) < self.eta
-
     def _examples(self, source: Source) -> tuple[Array, Array]:
         advice = "Lower n or p; GaussianRareWeak's draw and simulate take any p."
         checks.fits_in_memory("A sample of n × p", source.n, self.p, advice)
         rows = self._rows(source)
         if self.noise == "random":
-            return rows, self._random_flips(source)
+            return rows, source.flips(self.eta)
         return rows, self._adversary_flips(rows @ self._u - self.mu @ self._u, source)
 
 

@@ -26,6 +26,7 @@ class RareWeak(Model):
     gamma: float
     eta: float = 0.0
     noise: str = "random"
+    sweepable = ("p", "s", "gamma", "eta")
 
     def __post_init__(self) -> None:
         p = checks.whole("p", self.p, 1, MAX_P)
@@ -68,11 +69,11 @@ class GaussianRareWeak(RareWeak, GaussianLaw):
         """Any p fits."""
 
     def draw_from(self, source: Source) -> Draw:
-        rows = self._reduced_rows(source)  # μ lies along axis 0, a coordinated adversary along 1
+        rows = source.normals(self.p)  # μ lies along axis 0, a coordinated adversary along 1
         root_m = math.sqrt(self.m)
         axis, sign = int(self.noise == "coordinated"), -1 if self.noise == "boundary" else 1
         if self.noise == "random":
-            noisy = self._random_flips(source)
+            noisy = source.flips(self.eta)
         else:
             noisy = sign * rows[:, axis] > -ndtri(self.eta)
         rows[:, 0] += root_m
@@ -83,19 +84,6 @@ class GaussianRareWeak(RareWeak, GaussianLaw):
             return self._error(root_m * w[0] / norm, sign * w[axis] / norm) if norm else 0.5
 
         return Draw(self, Cloud(rows @ rows.T, root_m * rows[:, 0], lambda: rows, risk), noisy)
-
-    def _reduced_rows(self, source: Source) -> Array:
-        n = source.n
-
-        def triangle() -> Array:
-            normals, filled = np.zeros((n, n + 2)), np.tri(n, n + 2, 1, dtype=bool)
-            normals[filled] = source.stream("noise").standard_normal(n * (n + 3) // 2)
-            return normals
-
-        rows = source.keep("triangle", triangle)[:, : self.p].copy()
-        k = np.arange(rows.shape[1] - 2)
-        rows[k, k + 2] = np.sqrt(source.stream("lengths").chisquare(self.p - 2 - k))
-        return rows
 
 
 class BooleanRareWeak(RareWeak, ProductLaw):
@@ -123,7 +111,6 @@ class BooleanRareWeak(RareWeak, ProductLaw):
     def draw_from(self, source: Source) -> Draw:
         if self.noise != "random":
             return super().draw_from(source)
-        self.check_size(source.n)
         signal, noise = self._columns(source)
         s, rest, bias = self.s, self.p - self.s, self._relevant_mean
 
@@ -147,7 +134,7 @@ class BooleanRareWeak(RareWeak, ProductLaw):
             lambda: _stack(signal, s, noise, rest),
             risk,
         )
-        return Draw(self, cloud, self._random_flips(source))
+        return Draw(self, cloud, source.flips(self.eta))
 
     def _columns(self, source: Source) -> tuple[BitColumns, BitColumns]:
         def columns(name: str, chance: float) -> BitColumns:
@@ -162,9 +149,9 @@ class BooleanRareWeak(RareWeak, ProductLaw):
         signal, noise = self._columns(source)
         return _stack(signal, self.s, noise, self.p - self.s)
 
-    def _risk(self, w: Array) -> float:
+    def _risk(self, w: Array) -> float | None:
         if self.noise != "random":
-            return self.estimate_risk(w)
+            return None
         return random_flip_error(coins.below_zero(w, self.mu), self.eta)
 
     def _score_characteristic(self, t: float) -> complex:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from . import checks
 from .checks import Array
-from .draw import Draw
-from .model import MAX_N, Model
+from .draw import MAX_N, Draw, Population
 from .source import Source
 from .threads import one_thread
 
@@ -57,7 +56,7 @@ def average(values: Array) -> tuple[Any, Any]:
         return mean, np.sqrt(squares / (count - 1) / count)
 
 
-def simulate(model: Model, n: int, draws: int = 500, seed: int = 0) -> Runs:
+def simulate(model: Population, n: int, draws: int = 500, seed: int = 0) -> Runs:
     """Fit the maximum margin to `draws` independent samples of n examples.
 
     Examples
@@ -70,7 +69,7 @@ def simulate(model: Model, n: int, draws: int = 500, seed: int = 0) -> Runs:
     return Runs(*(getattr(runs, field.name)[0] for field in fields(Runs)))
 
 
-def sweep(model: Model, n: Any, *, draws: int = 500, seed: int = 0, **moving: Any) -> Runs:
+def sweep(model: Population, n: Any, *, draws: int = 500, seed: int = 0, **moving: Any) -> Runs:
     """`simulate` along a curve. Any of n, p, s, gamma and eta may be a sequence.
 
     Several sequences move together. Each point gives exactly what `simulate` gives there, so
@@ -82,7 +81,7 @@ def sweep(model: Model, n: Any, *, draws: int = 500, seed: int = 0, **moving: An
     >>> sweep(BooleanRareWeak(300, 50, 0.2, 0.1), n=20, p=[100, 300], draws=5).test_error.shape
     (2, 5)
     """
-    return Sweep(model, n, draws=draws, seed=seed, **moving).finish()
+    return Sweep(model, n, draws=draws, seed=seed, **moving).finish().runs
 
 
 def _max_margin_measures(draw: Draw) -> Sequence[float]:
@@ -107,7 +106,7 @@ class Sweep:
 
     def __init__(
         self,
-        model: Model,
+        model: Population,
         n: Any,
         *,
         draws: int = 500,
@@ -130,24 +129,15 @@ class Sweep:
     def runs(self) -> Runs:
         return Runs(*self.values)
 
-    def finish(self) -> Runs:
+    def finish(self) -> Self:
         with one_thread():
             for _ in self._fits:
                 pass
-        return self.runs
+        return self
 
-    def refine(self, draw: Callable[["Sweep"], Any]) -> Iterator[Any]:
-        """Yield `draw(self)` as the number of draws doubles, and None between two fits."""
-        shown = self.done
-        if shown:
-            yield draw(self)
-        while self.done < self.target:
-            next(self._fits)
-            if self.done >= min(max(2 * shown, 1), shown + 50, self.target):
-                shown = self.done
-                yield draw(self)
-            else:
-                yield None
+    def advance(self) -> None:
+        """Make one more fit."""
+        next(self._fits, None)
 
     def _work(self, seed: int, measure: Callable[[Draw], Sequence[float]]) -> Iterator[None]:
         widest = max(model.p for model, _ in self.points)
@@ -166,12 +156,28 @@ class Sweep:
                 yield
 
 
-def _points(model: Any, parameters: dict[str, Any]) -> list[tuple[Model, int]]:
-    if not isinstance(model, Model):
+def refine(show: Callable[..., Any], *sweeps: Sweep) -> Iterator[Any]:
+    """Advance the sweeps together, as a panel that refines in the background.
+
+    Yields `show(*sweeps)` each time the number of draws has grown noticeably, and None between
+    two fits.
+    """
+    shown, target = 0, min(sweep.target for sweep in sweeps)
+    while shown < target:
+        slowest = min(sweeps, key=lambda sweep: sweep.done)
+        if slowest.done >= min(max(4 * shown, 1), shown + 50, target):
+            shown = slowest.done
+            yield show(*sweeps)
+        else:
+            slowest.advance()
+            yield None
+
+
+def _points(model: Any, parameters: dict[str, Any]) -> list[tuple[Population, int]]:
+    if not isinstance(model, Population):
         raise ValueError(f"model must be a model such as BooleanRareWeak(...); got {model!r}")
-    allowed = ["n", *(name for name in ("p", "s", "gamma") if hasattr(model, "s")), "eta"]
     for name in parameters:
-        checks.one_of("the swept parameter", name, allowed)
+        checks.one_of("the swept parameter", name, ["n", *model.sweepable])
     moving = {
         name: values
         for name, values in parameters.items()

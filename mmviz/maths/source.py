@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from . import checks
+from .checks import Array
 
 T = TypeVar("T")
 
-STREAMS = ("labels", "flips", "signal", "noise", "lengths", "test")
+STREAMS = ("labels", "flips", "signal", "noise", "lengths", "test", "rows")
 
 
 class Source:
@@ -36,3 +37,24 @@ class Source:
             self._kept[name] = version, make()
         kept: T = self._kept[name][1]
         return kept
+
+    def flips(self, eta: float) -> Array:
+        """Which labels are flipped at random. Raising η only adds to them."""
+        return self.keep("flips", lambda: self.stream("flips").random(self.n)) < eta
+
+    def normals(self, p: int) -> Array:
+        """n standard normal vectors in p dimensions, rotated into at most n + 2 coordinates.
+
+        This is Bartlett's decomposition. The rotation leaves the first two axes in place.
+        """
+        n = self.n
+
+        def triangle() -> Array:
+            normals, filled = np.zeros((n, n + 2)), np.tri(n, n + 2, 1, dtype=bool)
+            normals[filled] = self.stream("noise").standard_normal(n * (n + 3) // 2)
+            return normals
+
+        rows = self.keep("triangle", triangle)[:, :p].copy()
+        k = np.arange(rows.shape[1] - 2)
+        rows[k, k + 2] = np.sqrt(self.stream("lengths").chisquare(p - 2 - k))
+        return rows

@@ -40,8 +40,13 @@ class Slider:
     shortcuts: Mapping[str, Callable[[Values], float]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if not self.low <= self.high or (self.low if self.step is None else self.step) <= 0:
+        if not self.low <= self.high or (self._lowest if self.step is None else self.step) <= 0:
             raise ValueError(f"slider {self.name} needs low ≤ high, and a step or a low above 0")
+
+    @property
+    def _lowest(self) -> float:
+        """Where the logarithmic stops start. A count may have one more stop, at 0."""
+        return 1 if self.whole and self.low == 0 else self.low
 
     @property
     def symbol(self) -> str:
@@ -69,7 +74,9 @@ class Slider:
 
     def describe(self) -> dict[str, Any]:
         if self.step is None:
-            powers = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)) + 1)
+            powers = range(
+                math.floor(math.log10(self._lowest)), math.ceil(math.log10(self.high)) + 1
+            )
             stops = [mantissa * 10.0**power for power in powers for mantissa in ROUND_NUMBERS]
         else:
             stops = list(np.arange(self.low, self.high, self.step))

@@ -12,7 +12,7 @@ from ..maths.checks import Array
 from ..maths.descent import Path, descend
 from ..maths.draw import Draw
 from ..maths.rare_weak import BooleanRareWeak, RareWeak
-from ..maths.simulation import Sweep
+from ..maths.simulation import Sweep, refine
 from .controls import Slider
 from .explorer import Explorer
 from .setting import Setting
@@ -67,7 +67,7 @@ def error_curve(model: RareWeak, n: int, seed: int, c: float) -> Iterator[Figure
     p, sweep = _curve(replace(model, p=reach), n, seed)
     if not sweep.done and _cost(model, n) > 3:
         yield errors.error_against_p(model, n, c, p, None, top)
-    yield from sweep.refine(lambda sweep: errors.error_against_p(model, n, c, p, sweep.runs, top))
+    yield from refine(lambda done: errors.error_against_p(model, n, c, p, done.runs, top), sweep)
 
 
 def summary(model: RareWeak, n: int, seed: int) -> Readout:

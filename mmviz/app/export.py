@@ -1,0 +1,32 @@
+"""Save the paper's figures as offline web pages and CSV."""
+
+from pathlib import Path
+
+from tqdm import tqdm
+
+from ..figures import curves, to_csv
+from ..maths.experiments import PAPER_FIGURES
+from ..maths.threads import one_thread
+
+
+def save_figures(folder: Path, draws: int = 500, seed: int = 0, force: bool = False) -> None:
+    sweeps = {number: figure.sweeps(draws, seed) for number, figure in PAPER_FIGURES.items()}
+    for number in sweeps:
+        for path in folder / f"figure-{number}.html", folder / f"figure-{number}.csv":
+            if path.exists() and not force:
+                raise FileExistsError(f"{path} exists; choose another folder, or pass --force")
+    folder.mkdir(parents=True, exist_ok=True)
+    fits = sum(draws * len(sweep.points) for group in sweeps.values() for sweep in group)
+    with tqdm(total=fits, unit="fit") as progress, one_thread():
+        for number, group in sweeps.items():
+            progress.set_description(f"Figure {number}")
+            for _ in range(draws):
+                for sweep in group:
+                    for _ in sweep.points:
+                        sweep.advance()
+                    progress.update(len(sweep.points))
+            figure = curves.experiment(PAPER_FIGURES[number], group)
+            page = figure.to_plotly().update_layout(title_subtitle_text=figure.reading, margin_t=80)
+            page.write_html(folder / f"figure-{number}.html", config={"displaylogo": False})
+            (folder / f"figure-{number}.csv").write_text(to_csv([figure]), encoding="utf-8")
+    print(f"Saved Figures 1 to 4 in {folder}")

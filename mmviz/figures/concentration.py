@@ -1,0 +1,85 @@
+"""Tail bounds, and Lemma 4.3, which is one of them."""
+
+import numpy as np
+from scipy.special import ndtr
+
+from ..maths import tails
+from ..maths.noise import random_flip_error
+from ..maths.theory import certificate
+from .marks import area, axis, dots, hline, line, log_axis, vline
+from .panel import Figure
+from .text import counted
+
+
+def hoeffding(k: int, chance: float) -> Figure:
+    t, tail = tails.coin_tail(k, chance)
+    t, tail, grid = t[(t >= 0) & (t <= 6)], tail[(t >= 0) & (t <= 6)], np.linspace(0, 6, 60)
+    marks = [
+        line(grid, np.exp(-(grid**2) / 2), "exp(−t²/2)", "theorem", "dash"),
+        dots(t, tail, "exact tail"),
+    ]
+    above = t[tail > np.exp(-(t**2) / 2) + 1e-12]
+    reading = f"The sum of {counted(k, 'coin')} " + (
+        f"crosses the curve at t = {above[0]:.1f}: its variance alone does not control its tail."
+        if above.size
+        else "stays under the curve at every t shown."
+    )
+    x, y = axis("t, standard deviations", 0, 6), log_axis("P(sum ≥ t)", 1e-8, 2)
+    return Figure("A sum of coins", x, y, marks, reading)
+
+
+def bernstein(k: int) -> Figure:
+    deviations = np.linspace(0, 8, 80)
+    t = deviations * np.sqrt(2 * k)
+    tail, gaussian = tails.squares_tail(k, t), np.exp(-(deviations**2) / 2)
+    marks = [
+        line(deviations, tails.bernstein(k, t), "Theorem A.4, c = ⅛", "theorem", "dash"),
+        line(
+            deviations, tails.squares_chernoff(k, t), "same proof, best constants", "theorem", "dot"
+        ),
+        line(deviations, gaussian, "Gaussian guess", "prediction", "dash"),
+        line(deviations, tail, "exact tail"),
+    ]
+    above = deviations[tail > gaussian]
+    reading = "Both of the theorem's curves hold. The Gaussian guess " + (
+        f"fails beyond {above[0]:.1f} standard deviations."
+        if above.size
+        else "holds this far out too."
+    )
+    x, y = axis("t, standard deviations", 0, 8), log_axis("P(sum ≥ t)", 1e-12, 2)
+    return Figure("A sum of squared Gaussians", x, y, marks, reading)
+
+
+def score_law(theta: float) -> Figure:
+    """The law of ỹw·x/‖w‖ in the Gaussian model."""
+    x, wrong = np.linspace(-8, 8, 161), np.linspace(-8, 0, 81)
+    density = np.exp(-((x - theta) ** 2) / 2) / np.sqrt(2 * np.pi)
+    marks = [
+        area(wrong, density[:81], "misclassified", "contrast"),
+        line(x, density, "density", "clean"),
+        vline(theta, "θ"),
+    ]
+    reading = (
+        f"The bell is centred at θ = {theta:.2f}, and {ndtr(-theta):.1%} of it lies below zero."
+    )
+    axes = axis("ỹw·x/‖w‖", -8, 8), axis("density", 0, 0.45)
+    return Figure("The score of a clean test point", *axes, marks, reading.replace("-", "−"))
+
+
+def error_and_certificate(mu_norm: float, angle: float, eta: float) -> Figure:
+    angles = np.append(np.arange(0, 181, 2), angle)
+    theta = mu_norm * np.cos(np.radians(angles))
+    error = np.array([random_flip_error(float(clean), eta) for clean in ndtr(-theta)])
+    formula = np.array([certificate(abs(value), eta) for value in theta])
+    marks = [
+        line(angles[:46], formula[:46], "η + exp(−θ²/2)", "theorem", "dash"),
+        line(angles[45:-1], formula[45:-1], "the same formula for θ < 0", "reference", "dash"),
+        line(angles[:-1], error[:-1], "exact error"),
+        dots(angle, error[-1], size=11),
+        hline(eta, "η", dash="dot"),
+    ]
+    reading = f"The error is {error[-1]:.3f} and the formula gives {formula[-1]:.3f}. " + (
+        "The lemma holds." if angle <= 90 else "Here θ < 0, so the formula is not a bound."
+    )
+    x = axis("angle between w and μ, degrees", 0, 180, dtick=45)
+    return Figure("Both sides of Lemma 4.3", x, axis("error", 0, 1.1 + eta), marks, reading)

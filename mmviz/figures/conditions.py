@@ -1,0 +1,40 @@
+"""The paper's assumptions, and the range of distributions that they allow."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..maths.theory import Assumptions
+from .marks import axis, bars, dots, hline, log_axis, with_error
+from .panel import Figure
+from .text import pretty
+
+NAMES = ["(A.1) δ", "(A.2) n", "(A.3) p", "(A.4) ‖μ‖²"]
+
+
+def attained(C: Assumptions) -> Figure:
+    marks = [bars(NAMES, list(C), "largest C that works"), hline(1, "C = 1", "theorem")]
+    weakest = NAMES[int(np.argmin(C))][:5]
+    reading = f"The weakest is {weakest}, with C = {pretty(min(C))}. " + (
+        "It fails even with C = 1." if min(C) < 1 else "All four hold with that C."
+    )
+    y = log_axis("C attained", min(min(C) / 3, 0.01), max(max(C) * 3, 1e3))
+    return Figure("How well each assumption holds", axis(""), y, marks, reading)
+
+
+def errors_by_model(errors: Mapping[str, float], eta: float) -> Figure:
+    """One fitted classifier for each model. An `Estimate` gets error bars."""
+    names, values = np.array(list(errors)), np.array(list(errors.values()))
+    spread = np.array([getattr(error, "standard_error", np.nan) for error in errors.values()])
+    known = np.isnan(spread)
+    measured = dots(
+        names[~known], values[~known], "test points, ±2 s.e.", symbol="circle-open", size=10
+    )
+    marks = [
+        dots(names[known], values[known], "computed", size=10),
+        with_error(measured, 2 * spread[~known]),
+        hline(eta, "η", dash="dot"),
+    ]
+    reading = f"One draw each, so expect scatter. The errors run from {values.min():.3f} to {values.max():.3f}."
+    x = axis("", categoryarray=list(errors), automargin=True)
+    return Figure("Test error in each model", x, axis("test error", 0, 0.55), marks, reading)

@@ -1,0 +1,98 @@
+"""The inner steps of Lemmas 4.8 and 4.4."""
+
+import itertools
+
+import numpy as np
+
+from ..maths import lemmas
+from ..maths.descent import Path
+from ..maths.draw import Draw
+from .losses import flow_span, time_axis
+from .marks import axis, bars, hline, line, log_axis, vspan
+from .panel import Figure
+from .text import pretty
+
+
+def induction(draw: Draw, c1: float) -> Figure:
+    A = np.array([1, 2 * c1**2, 4 * c1**2])
+    actual, bound = lemmas.induction_step(draw, A, c1)
+    marks = [
+        vspan(A[0], A[1], "case 1", "reference"),
+        vspan(A[1], A[2], "case 2"),
+        hline(0, dash="solid"),
+        line(A, bound, "inequality (8)", "theorem", "dash"),
+        line(A, actual, "the true step"),
+    ]
+    reading = "Below zero, the ratio shrinks. Throughout case 2, inequality (8) "
+    if bound[1:].max() <= 0:
+        reading += "proves that it does."
+    else:
+        shrinks = "shrinks anyway" if actual[1:].max() <= 0 else "can really grow"
+        reading += f"no longer proves it, and the ratio {shrinks}."
+    axes = axis("A, the ratio before the step", A[0], A[2]), axis("change in log A, / αHp")
+    return Figure("One step of the induction", *axes, marks, reading)
+
+
+def signal_growth(draw: Draw, path: Path, c1: float) -> Figure:
+    length = path.norm
+    signal, promised = path.coefficients @ draw.mu_z, draw.model.m / (4 * c1 * draw.model.p**0.5)
+    marks = [
+        line(length[[0, -1]], promised * length[[0, -1]], "Lemma 4.4", "theorem", "dash"),
+        line(length, signal, "gradient descent"),
+    ]
+    reading = (
+        f"The slope is θ. It ends at {pretty(draw.theta(path.coefficients[-1]))}, "
+        f"and the lemma promises {pretty(promised)}."
+    )
+    return Figure("Signal against length", axis("‖v‖", 0), axis("μ·v"), marks, reading)
+
+
+def noisy_share(draw: Draw, path: Path) -> Figure:
+    shares = np.exp(path.log_losses - path.log_loss[:, None])[1:, draw.noisy].sum(axis=1)
+    marks = [
+        *flow_span(path),
+        hline(1 / 8, "the proof needs ≤ ⅛", "theorem"),
+        line(path.t[1:], shares, "noisy share", "noisy"),
+    ]
+    reading = f"The noisy examples carry at most {shares.max():.1%} of the loss, " + (
+        "which is within the proof's limit." if shares.max() <= 1 / 8 else "too much for the proof."
+    )
+    y = axis("share of the loss", 0, max(0.2, 1.1 * shares.max()))
+    return Figure("The noisy share of the loss", time_axis(path), y, marks, reading)
+
+
+def chain(draw: Draw, c1: float) -> Figure:
+    steps = lemmas.margin_chain(draw, c1)
+    names, values = list(steps), np.array(list(steps.values()))
+    factors = [
+        "not positive"
+        if after <= 0
+        else ""
+        if before <= 0
+        else "fails"
+        if after > before
+        else f"÷ {before / after:.1f}"
+        for before, after in itertools.pairwise(values)
+    ]
+    low, high = values[values > 0].min() / 3, values.max() * 3
+    later = bars(
+        names[1:], np.where(values > 0, values, np.nan)[1:], "after each inequality", "theorem"
+    )
+    marks = [
+        bars(names[0], values[0], "the true θ"),
+        later | {"text": factors, "textposition": "outside"},
+    ]
+    reading = (
+        f"The triangle inequality costs a factor of {values[2] / values[3]:.1f}, "
+        f"and √n = {draw.n**0.5:.1f}. "
+    )
+    broken = [name for name, gain in zip(names[1:], np.diff(values), strict=True) if gain > 0]
+    reading += f"The step “{broken[0]}” fails on this draw." if broken else "Every step holds."
+    x = axis("the step just applied", categoryarray=names, type="category")
+    return Figure(
+        "What each inequality gives away",
+        x,
+        log_axis("lower bound on θ", low, high),
+        marks,
+        reading,
+    )

@@ -1,0 +1,72 @@
+"""The settings of the paper's Figures 1 to 4.
+
+The paper gives each range but not the grid in it. It names γ = 0.2 and 0.3 for Figure 2 and no
+values for Figure 3. The grids, and γ = 0.1, 0.2 and 0.3 for both, are our choices.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .checks import Array
+from .rare_weak import BooleanRareWeak, GaussianRareWeak, RareWeak
+from .simulation import Sweep
+
+N = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Curves of test error against `axis`. Each is a model and the parameters that move."""
+
+    title: str
+    axis: str
+    curves: Mapping[str, tuple[RareWeak, Mapping[str, Array]]]
+
+    @property
+    def eta(self) -> float:
+        return next(iter(self.curves.values()))[0].eta
+
+    def sweeps(self, draws: int = 500, seed: int = 0, **changes: Any) -> list[Sweep]:
+        """One sweep for each curve. `changes` replace fields of the models, such as eta."""
+        return [
+            Sweep(replace(model, **changes), N, draws=draws, seed=seed, **moving)  # type: ignore[arg-type]
+            for model, moving in self.curves.values()
+        ]
+
+
+def _growing(model: RareWeak, p: Array) -> dict[str, tuple[RareWeak, dict[str, Array]]]:
+    return {f"s = p^{b}": (model, {"p": p, "s": np.round(p**b)}) for b in (0.5, 0.55, 0.65)}
+
+
+_P = np.array([100, 200, 300, 500, 1000, 1500, 2000, 3000])
+_S = np.array([100, 150, 200, 300, 400, 500])
+_GAMMAS = (0.1, 0.2, 0.3)
+
+PAPER_FIGURES = {
+    1: Experiment(
+        "Figure 1: s = 100, γ = 0.2",
+        "p",
+        {"test error": (BooleanRareWeak(100, 100, 0.2, 0.05), {"p": np.arange(100, 3001, 100)})},
+    ),
+    2: Experiment(
+        "Figure 2: s = 50",
+        "p",
+        {f"γ = {g}": (BooleanRareWeak(100, 50, g, 0.1), {"p": _P}) for g in _GAMMAS},
+    ),
+    3: Experiment(
+        "Figure 3: p = 500",
+        "s",
+        {f"γ = {g}": (BooleanRareWeak(500, 100, g, 0.1), {"s": _S}) for g in _GAMMAS},
+    ),
+    4: Experiment("Figure 4: γ = 0.1", "p", _growing(BooleanRareWeak(100, 10, 0.1, 0.1), _P)),
+}
+
+# A Gaussian γ of 0.2 gives the same ‖μ‖² as a Boolean γ of 0.1.
+FIGURE_4_CONTINUED = Experiment(
+    "Figure 4 continued: Gaussian model, same ‖μ‖²",
+    "p",
+    _growing(GaussianRareWeak(100, 10, 0.2, 0.1), 10.0 ** np.array([2, 3, 4, 5, 7, 9, 12])),
+)

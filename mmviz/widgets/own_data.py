@@ -1,0 +1,71 @@
+"""The explorer on a data set."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from ..figures import Figure, Readout, losses, real_data
+from ..maths.dataset import MIN_HELD_OUT, Dataset, NoisyData
+from ..maths.descent import descend
+from ..maths.draw import Draw
+from ..maths.simulation import Sweep, refine
+from ..maths.source import Source
+from .controls import N, Slider
+from .dashboard import FLOW_UNTIL, STEPS
+from .explorer import Explorer
+
+EXTRA = Slider("extra", "d noise features added", 0, 10**6, 1000, whole=True)
+GRID = (0, 30, 100, 300, 1000, 3000, 10**4, 3 * 10**4, 10**5, 10**6)
+PRESETS = {"No added features": {"extra": 0}, "Too many": {"extra": 30_000}}
+
+
+def explore(X: Any, y: Any) -> Explorer:
+    """Flip labels and add pure-noise features to your own data, and watch the held-out error.
+
+    Parameters
+    ----------
+    X : an array, lists or a DataFrame with one example in each row. With shape
+        (rows, height, width), the flipped examples are shown as images.
+    y : one of any two labels for each row
+
+    Neither argument is modified, and nothing about held-out rows reaches training.
+    """
+    data = Dataset(X, y)
+    rows = len(data.y)
+
+    @lru_cache(maxsize=1)
+    def curve(n: int, eta: float, seed: int) -> Sweep:
+        return Sweep(NoisyData(data, eta=eta), n, extra=GRID, draws=100, seed=seed)
+
+    @lru_cache(maxsize=1)
+    def current(n: int, eta: float, extra: int, seed: int) -> Draw:
+        return NoisyData(data, extra, eta).draw(n, seed)
+
+    def error(n: int, eta: float, extra: int, seed: int) -> Iterator[Figure | None]:
+        return refine(
+            lambda sweep: real_data.held_out_error(data, sweep, extra), curve(n, eta, seed)
+        )
+
+    def summary(n: int, eta: float, extra: int, seed: int) -> Readout:
+        held_out = data.split(Source(n, seed))[1]
+        return real_data.summary(data, current(n, eta, extra, seed), len(held_out))
+
+    def ratios(n: int, eta: float, extra: int, seed: int) -> Figure:
+        draw = current(n, eta, extra, seed)
+        return losses.draw_loss_ratios(draw, descend(draw, STEPS, flow_until=FLOW_UNTIL))
+
+    def flipped(n: int, eta: float, seed: int) -> Figure | Readout:
+        source = Source(n, seed)
+        return real_data.flipped_images(data, data.split(source)[0][source.flips(eta)])
+
+    most = min(N.high, rows - max(MIN_HELD_OUT, rows // 5))  # type: ignore[type-var]
+    return Explorer(
+        error,
+        summary,
+        ratios,
+        flipped,
+        controls=[N.within(2, most), "eta", EXTRA, "seed"],
+        start={"n": min(100, rows // 2), "eta": 0.1},
+        presets=PRESETS,
+        name="data",
+    )
