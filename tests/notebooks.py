@@ -29,7 +29,9 @@ def run(notebook):
             with contextlib.redirect_stdout(printed):
                 exec(compile(tree, cell.id, "exec"), variables)
                 if last:
-                    shown.append(eval(compile(ast.Expression(last.value), cell.id, "eval"), variables))
+                    shown.append(
+                        eval(compile(ast.Expression(last.value), cell.id, "eval"), variables)
+                    )
     return shown, printed.getvalue(), variables
 
 

@@ -32,7 +32,9 @@ def _repository(address: str, ref: str | None) -> str:
     host = (url.hostname or "").removeprefix("www.")
     path, *branch = re.split(r"(?:/-)?/tree/", url.path.strip("/"), maxsplit=1)
     path = path.removesuffix(".git")
-    if not (re.fullmatch(r"[\w-]+(\.[\w-]+)+", host) and re.fullmatch(r"[\w.~-]+(/[\w.~-]+)+", path)):
+    if not (
+        re.fullmatch(r"[\w-]+(\.[\w-]+)+", host) and re.fullmatch(r"[\w.~-]+(/[\w.~-]+)+", path)
+    ):
         raise ValueError("REPO_URL must be a public address, such as https://github.com/OWNER/REPO")
     ref = quote(ref or (unquote(branch[0]) if branch else "HEAD"), safe="")
     if host == "github.com":

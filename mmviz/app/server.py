@@ -44,21 +44,21 @@ def course(port: int | None = None, browser: bool = True, share: bool = False) -
     config.VoilaConfiguration.kernel_spec_manager_class = OWN_KERNEL
     # Frees the kernels of tabs that vanished without a word, as when a laptop is shut.
     config.MappingKernelManager.update(cull_idle_timeout=120, cull_interval=30)
+    config.KernelManager.transport_encryption = "auto"
     app = Course(
         config=config,
         config_file_paths=[],  # a voila.py in the current folder is not ours to run
         root_dir=str(NOTEBOOKS),
         ip="0.0.0.0" if share else "127.0.0.1",
         token=secrets.token_urlsafe(12) if share else None,
-        tornado_settings={
-            "allow_remote_access": share,  # on loopback, refuse other host names
-            "ws_ping_timeout": 30_000,
-        },
+        tornado_settings={"allow_remote_access": share},  # on loopback, refuse other host names
         browse=browser,
         log_level=logging.WARNING,
     )
     if port is not None:
         app.port, app.port_retries = port, 0
     app.initialize([])
+    # Trust concerns stored outputs, and the notebooks have none.
+    app.log.addFilter(lambda record: "is not trusted" not in record.getMessage())
     os.environ.update(ONE_THREAD)
     return app

@@ -53,7 +53,7 @@ def loss_ratios(
         reading += ". The data are not separable, so the lemma does not apply."
     elif math.isinf(limit):
         idle = np.count_nonzero(dual == 0)
-        reading += f" and grows without bound: {idle} of {len(dual)} are not support vectors."
+        reading += f" and grows without bound: only {len(dual) - idle} of {len(dual)} examples are support vectors."
     else:
         reading += f" and tends to {pretty(limit)}."
         marks.append(hline(limit, "its limit", "simulation", "dot"))

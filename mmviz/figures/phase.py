@@ -35,7 +35,8 @@ def diagram(n: int, eta: float, p: float, m: float) -> Figure:
         line(ms[[0, -1]] ** 2, ms[[0, -1]], "‖μ‖⁴ = p", "theorem", "dash"),
         line(assumed_p, assumed_m, "(A.3), (A.4) inside, C = 1", "theorem"),
         dots([x.p for x in models], [x.m for x in models], "the paper's figures", size=4),
-        dots(p, m, "your point", "contrast", "star", 16),
+        dots(p, m, "", "#222222", "star", 22),
+        dots(p, m, "your point", "contrast", "star", 14),
     ]
     reading = (
         "Predicted, not proved. Pale is benign, dark is near guessing, and blank is not "

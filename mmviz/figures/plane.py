@@ -26,7 +26,14 @@ def _boundary(w: Array, name: str, colour: str, dash: str = "solid", level: floa
 
 
 def _plane(title: str, marks: list[Mark], reading: str, reach: float = 5.5) -> Figure:
-    x = axis("x₁", -reach, reach, zeroline=True, zerolinecolor="rgba(138,138,138,0.5)")
+    x = axis(
+        "x₁",
+        -reach,
+        reach,
+        constrain="domain",
+        zeroline=True,
+        zerolinecolor="rgba(138,138,138,0.5)",
+    )
     y = x | {"title": {"text": "x₂"}, "scaleanchor": "x"}
     return Figure(title, x, y, marks, reading)
 

@@ -10,7 +10,7 @@ from ..maths.draw import Draw
 from ..maths.simulation import Sweep
 from .curves import along
 from .errors import method, simulated
-from .marks import axis, heatmap, hline, log_axis, vline
+from .marks import axis, heatmap, hline, line, log_axis, vline
 from .panel import Figure, Readout
 from .text import counted, pretty
 
@@ -23,6 +23,7 @@ def held_out_error(data: Dataset, sweep: Sweep, extra: int) -> Figure:
     marks = [
         hline(guess, "guessing the commoner class", dash="dot"),
         vline(p[0] + extra, "current p", dash="solid"),
+        line(p, runs.mean_error, width=1.5),
         *simulated(p, runs.test_error, "held-out error"),
     ]
     reading = f"{method(runs.draws)} The draws reuse the same rows, so the bars describe this data set only."

@@ -62,7 +62,7 @@ def support_share(sweep: Sweep) -> Figure:
 def angle_to_least_squares(sweep: Sweep) -> Figure:
     p, angle = along(sweep, "p"), sweep.values[1]
     reading = f"At p = {pretty(p[-1])} the mean angle is {average(angle)[0][-1]:.1f}°."
-    marks = simulated(p, angle, "simulated")
+    marks = [line(p, average(angle)[0], width=1.5), *simulated(p, angle, "simulated")]
     return Figure(
         "Maximum margin against least squares", _p_axis(p), axis("angle, degrees"), marks, reading
     )

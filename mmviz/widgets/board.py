@@ -24,6 +24,7 @@ class Board:
         for panel, needs in zip(panels, self._needs, strict=True):
             if unknown := [name for name in needs if name not in setting.values]:
                 raise ValueError(f"{panel!r} takes {unknown[0]!r}, but no control has that name")
+        self.needed = {name for needs in self._needs for name in needs}
         self._inputs: dict[int, dict[str, Any]] = {}
         self.jobs: dict[int, Iterator[Result | None]] = {}
         self.results: dict[int, Result] = {}

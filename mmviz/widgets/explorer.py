@@ -186,6 +186,7 @@ class Explorer(anywidget.AnyWidget):
             "turn": turn,
             "controls": controls,
             "note": self._note,
+            "fixed": setting.fixed(board.needed),
             "panels": {index: wire.encode(board.results[index]) for index in changed},
             "stale": sorted(board.stale),
             "refining": bool(board.jobs),

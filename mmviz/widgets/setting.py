@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from ..figures.text import pretty
 from ..maths.rare_weak import BooleanRareWeak, GaussianRareWeak, RareWeak
 from .controls import BOOLEAN_LIMITS, STANDARD, Control, Slider, Values
 
@@ -72,6 +73,19 @@ class Setting:
     def model(self) -> RareWeak:
         fields = {name: self.values[name] for name in ("p", "s", "gamma", "eta", "noise")}
         return MODELS[self.values["model"]](**fields)
+
+    def fixed(self, needed: set[str]) -> str:
+        """The values that the panels use and no control shows."""
+        needed = needed | ({"p", "s", "gamma", "eta"} if "model" in needed else set())
+        parts = []
+        for name, control in self._controls.items():
+            if name in needed and name not in self.shown:
+                value = self.values[name]
+                numeric = isinstance(control, Slider)
+                parts.append(
+                    f"{control.symbol} = {pretty(value)}" if numeric else f"{value.title()} {name}"
+                )
+        return f"With {', '.join(parts)}." if parts else ""
 
     def differences(self) -> list[str]:
         """The controls that a link has to carry: those on show, and any that a preset moved."""

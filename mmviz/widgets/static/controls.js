@@ -19,6 +19,7 @@ function makeControl({ name, label, options, stops, shortcuts }, move) {
     "aria-label": stops ? `${label}, typed value` : label,
     autocomplete: "off",
     maxlength: 40,
+    size: 5,
     oninput: () => (typing = true),
     onblur: commit,
     onfocus: () => box.select(),

@@ -1,21 +1,22 @@
 const SILENCE = 15_000; // ms without an answer before the page says so
-const STOPPED = "The Python kernel has stopped, so the plots no longer follow the controls. " +
-  "Reload the page, or in JupyterLab run the cell again.";
+const ADVICE = "The plots no longer follow the controls. Reload the page, or in JupyterLab run the cell again.";
+const STOPPED = `The Python kernel has stopped. ${ADVICE}`;
+const UNREACHABLE = `The Python kernel has stopped or cannot be reached. ${ADVICE}`;
 
 // The first explorer on a page fetches plotly.js from its kernel, for all of them.
+const plotly = (globalThis.mmvizPlotly ??= {});
+plotly.ready ??= new Promise((resolve) => (plotly.resolve = resolve));
+
 function loadPlotly(model) {
-  const shared = (globalThis.mmvizPlotly ??= {});
-  shared.ready ??= new Promise((resolve) => (shared.resolve = resolve));
-  if (!shared.asked) model.send({ type: "plotly" });
-  shared.asked = true;
-  model.on("msg:custom", async (message, buffers) => {
-    if (message.type !== "plotly") return;
-    const stream = new Blob(buffers).stream().pipeThrough(new DecompressionStream("gzip"));
-    const code = await new Response(stream, { headers: { "content-type": "text/javascript" } }).blob();
-    const src = URL.createObjectURL(code);
-    document.head.append(h("script", { src, onload: () => shared.resolve(globalThis.Plotly) }));
-  });
-  return shared;
+  if (!plotly.asked) model.send({ type: "plotly" });
+  plotly.asked = true;
+}
+
+async function installPlotly(buffers) {
+  const stream = new Blob(buffers).stream().pipeThrough(new DecompressionStream("gzip"));
+  const code = await new Response(stream, { headers: { "content-type": "text/javascript" } }).blob();
+  const src = URL.createObjectURL(code);
+  document.head.append(h("script", { src, onload: () => plotly.resolve(globalThis.Plotly) }));
 }
 
 function render({ model, el }) {
@@ -34,6 +35,9 @@ function render({ model, el }) {
   const board = h("div", { class: "mm-board" });
   const share = makeShare(spec, (what) => model.send({ type: "export", what, view }));
   const root = h("div", { class: "mm mm-explorer", "data-name": spec.name, "data-state": "waiting" });
+  root.dataset.panels = spec.panels;
+  const fixed = h("span", { class: "mm-fixed" });
+  share.node.prepend(fixed);
   root.append(alarm, sliders, h("div", { class: "mm-row mm-options" }, fields, presets), note, board, share.node);
   // JupyterLab would take these keys as commands.
   root.addEventListener("keydown", (event) => event.stopPropagation());
@@ -59,7 +63,8 @@ function render({ model, el }) {
 
   function ask(message) {
     waiting = true;
-    watchdog = setTimeout(() => warn("The Python kernel is busy or has stopped."), SILENCE);
+    clearTimeout(watchdog);
+    watchdog = setTimeout(() => warn(alarm.textContent || "The Python kernel is busy or has stopped."), SILENCE);
     model.send({ ...message, turn: view });
   }
 
@@ -68,7 +73,8 @@ function render({ model, el }) {
     root.classList.toggle("mm-stopped", Boolean(text));
   }
 
-  function receive(message) {
+  function receive(message, buffers) {
+    if (message.type === "plotly") installPlotly(buffers);
     if (message.type === "export" && message.view === view) share.receive(message);
     if (message.type !== "frame" || (!frame && message.turn !== view)) return;
     frame = message;
@@ -98,6 +104,7 @@ function render({ model, el }) {
   function paint() {
     if (!panels || !frame) return;
     if (note.textContent !== frame.note) note.textContent = frame.note;
+    fixed.textContent = frame.fixed;
     // Readouts first: they span the board, and so decide how wide the figures are.
     const fresh = Object.entries(unpainted).sort(([, a], [, b]) => !!a.data - !!b.data);
     unpainted = {};
@@ -109,7 +116,7 @@ function render({ model, el }) {
   }
 
   model.on("msg:custom", receive);
-  const plotly = loadPlotly(model);
+  loadPlotly(model);
   ask({ type: "hello" });
   plotly.ready.then((Plotly) => {
     panels = Array.from({ length: spec.panels }, () => makePanel(Plotly, move));
@@ -121,11 +128,19 @@ function render({ model, el }) {
   });
 
   const kernel = model.widget_manager.kernel;
+  let dead = false;
+  let lost = false;
   const checkKernel = () => {
-    const gone = /dead|restarting|terminating/.test(kernel.status);
-    if (!gone && kernel.connectionStatus === "connected") return;
-    warn(STOPPED);
-    plotly.asked = Boolean(panels);
+    dead ||= /dead|restarting|terminating/.test(kernel.status);
+    if (dead || kernel.connectionStatus !== "connected") {
+      lost = true;
+      plotly.asked = Boolean(panels);
+      warn(dead ? STOPPED : UNREACHABLE);
+    } else if (lost) {
+      lost = false; // the network is back, and frames may have gone missing
+      loadPlotly(model);
+      ask({ type: "hello" });
+    }
   };
   kernel.statusChanged.connect(checkKernel);
   kernel.connectionStatusChanged.connect(checkKernel);

@@ -54,6 +54,7 @@ function makePanel(Plotly, move) {
     title.textContent = content.title;
     plot.setAttribute("aria-label", `${content.title}. ${content.reading}`);
     plot.classList.toggle("mm-pick", Boolean(content.pick));
+    plot.classList.toggle("mm-square", Boolean(content.layout.yaxis.scaleanchor));
     const named = [...content.data, ...content.layout.shapes].filter(
       (mark) => mark.showlegend && mark.type !== "heatmap",
     );
