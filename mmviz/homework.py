@@ -50,16 +50,14 @@ def _certificate(answer: Callable[..., float]) -> None:
 
 def _radius(answer: Callable[..., float]) -> None:
     for m, n, delta in (16, 100, 0.1), (400, 7, 0.01):
-        t = answer(m, n, delta)
-        hint = "Set n · 2exp(−t²/(2m)) = δ. Did you count both tails, and all n examples?"
-        _expect(2 * n * math.exp(-(t**2) / (2 * m)), delta, hint)
+        hint = "Did you count both tails, and all n examples?"
+        _expect(answer(m, n, delta), math.sqrt(2 * m * math.log(2 * n / delta)), hint)
 
 
 def _separable(answer: Callable[..., float]) -> None:
     for n, c1, overlap in (10, 2, 30), (3, 1.5, 7):
-        p = answer(n, c1, overlap)
         hint = "Balance the smallest own term, p/c₁, against n − 1 overlaps of c₁Δ each."
-        _expect(p / c1, (n - 1) * c1 * overlap, hint)
+        _expect(answer(n, c1, overlap), (n - 1) * c1**2 * overlap, hint)
 
 
 def _ratio(answer: Callable[..., float]) -> None:
@@ -72,9 +70,8 @@ def _ratio(answer: Callable[..., float]) -> None:
 
 def _noise_limit(answer: Callable[..., float]) -> None:
     for ratio in 1, 3, 16:
-        f = answer(ratio)
         hint = "Give every noisy example A times a clean one's loss, and set their share to ¼."
-        _expect(f * ratio / (f * ratio + 1 - f), 1 / 4, hint)
+        _expect(answer(ratio), 1 / (3 * ratio + 1), hint)
 
 
 def _setting(answer: Callable[[], tuple[int, int, float]]) -> None:

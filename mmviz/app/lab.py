@@ -31,6 +31,7 @@ def open_lab(folder: Path, port: int | None, browser: bool) -> None:
     config.ServerApp.update(
         root_dir=str(folder.resolve()),
         ip="127.0.0.1",
+        allow_root=True,  # containers often have no other user
         open_browser=browser,
         kernel_spec_manager_class=OWN_KERNEL,
         **({} if port is None else {"port": port, "port_retries": 0}),

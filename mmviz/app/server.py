@@ -45,6 +45,8 @@ def course(port: int | None = None, browser: bool = True, share: bool = False) -
     # Frees the kernels of tabs that vanished without a word, as when a laptop is shut.
     config.MappingKernelManager.update(cull_idle_timeout=120, cull_interval=30)
     config.KernelManager.transport_encryption = "auto"
+    # Otherwise anyone with the token could set the password of the host's own Jupyter.
+    config.PasswordIdentityProvider.allow_password_change = False
     app = Course(
         config=config,
         config_file_paths=[],  # a voila.py in the current folder is not ours to run

@@ -96,7 +96,7 @@ def _verdict(p: Array, runs: Runs, bound: Array) -> str:
 def draw_summary(draw: Draw) -> Readout:
     """The current draw in numbers, and one sentence on what is happening."""
     model, n, flips = draw.model, draw.n, int(draw.noisy.sum())
-    error = draw.risk(draw.dual) if draw.separable else None
+    error = draw.test_error if draw.separable else None
     facts = dict.fromkeys(["test error", "certificate"], "none")
     facts |= {"‖μ‖²": pretty(model.m), "flips": f"{flips} of {n}", "support vectors": "none"}
     if error is None:

@@ -46,7 +46,7 @@ def summary(data: Dataset, draw: Draw, held_out: int) -> Readout:
     }
     if not draw.separable:
         return Readout("No hyperplane fits these training labels. Add noise features.", facts)
-    error = draw.risk(draw.dual)
+    error = draw.test_error
     facts["held-out error"] = f"{error:.3f} ± {2 * getattr(error, 'standard_error', 0):.3f}"
     facts["support vectors"] = f"{np.count_nonzero(draw.dual)} of {draw.n}"
     return Readout("The classifier fits every training label. The ± is 2 standard errors.", facts)

@@ -1,6 +1,7 @@
 """Boolean features with a Gram matrix that is updated, not rebuilt, as their number changes."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -16,31 +17,40 @@ class BitColumns:
         self._raw, self._n, self._chance = rng.bit_generator.random_raw, n, chance
         self._features = np.empty((capacity, n), np.float32 if capacity * n < 2e6 else np.int8)
         self._drawn = self._counted = 0
-        self._gram = np.zeros((n, n))
+
+    @cached_property
+    def _gram(self) -> Array:
+        exact_in_float32 = len(self._features) < 2**24
+        return np.zeros((self._n, self._n), np.float32 if exact_in_float32 else float)
 
     def first(self, count: int) -> Array:
         """The first `count` features, shape (count, n)."""
-        for start in range(self._drawn, count, BLOCK):
-            block = self._features[start : min(start + BLOCK, count)]
-            block[:] = self._bits(len(block)).view(np.int8) * 2 - 1
-        self._drawn = max(self._drawn, count)
+        while self._drawn < count:
+            block = self._features[self._drawn : min(self._drawn + BLOCK, count)]
+            bits = self._bits(len(block)).view(np.int8)
+            bits += bits
+            bits -= 1
+            block[:] = bits
+            self._drawn += len(block)
         return self._features[:count]
 
     def gram(self, count: int) -> Array:
         """The Gram matrix of the first `count` features. The next call overwrites it."""
         if count < self._counted / 2:
             self._gram[:], self._counted = 0, 0
-        low, high = sorted((count, self._counted))
-        update = np.add if count > self._counted else np.subtract
-        for block in _blocks(self.first(high)[low:]):
-            update(self._gram, block.T @ block, out=self._gram)
-        self._counted = count
+        if count != self._counted:
+            low, high = sorted((count, self._counted))
+            update = np.add if count > self._counted else np.subtract
+            for block in _blocks(self.first(high)[low:]):
+                update(self._gram, block.T @ block, out=self._gram)
+            self._counted = count
         return self._gram
 
     def combine(self, count: int, coefficients: Array) -> Array:
         """The first `count` weights of the classifier with these coefficients on the examples."""
-        parts = [block @ coefficients for block in _blocks(self.first(count))]
-        return np.concatenate(parts or [coefficients[:0]])
+        if count <= BLOCK:
+            return np.asarray(self.first(count).dot(coefficients))
+        return np.concatenate([block.dot(coefficients) for block in _blocks(self.first(count))])
 
     def _bits(self, count: int) -> Array:
         # Whole words for each feature, so that the stream does not depend on block sizes.

@@ -62,11 +62,13 @@ def floats(name: str, value: ArrayLike) -> Array:
     """Return `value` as a float64 array, copying only if its type requires it."""
     try:
         array = np.asarray(value)
-        if array.dtype.kind in "biufO":
+        if array.dtype.kind in "biufO" and array.size <= MAX_ENTRIES:
             return array.astype(float, copy=False)
     except (TypeError, ValueError):
         pass
-    raise ValueError(f"{name} must be a dense rectangular array of real numbers")
+    raise ValueError(
+        f"{name} must be a dense rectangular array of at most {MAX_ENTRIES:,} real numbers"
+    )
 
 
 def shaped(name: str, value: ArrayLike, shape: tuple[int, ...]) -> Array:

@@ -4,6 +4,7 @@ This is a linear classifier's clean error on Boolean features.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import gammaln, ndtr
@@ -13,27 +14,34 @@ from .checks import Array
 TIE = 1e-13  # a sum this small, relative to ‖w‖, is rounding error
 
 
+class _Groups(NamedTuple):
+    """`size` coins for each pair of a weight and a bias, with the heaviest weights first."""
+
+    w: Array
+    bias: Array
+    size: Array
+
+
 def below_zero(w: Array, bias: Array) -> float:
     """Within 10⁻³ for any weights: enumerate the heaviest, and smooth over the rest."""
     if not w.any():
         return 0.5
-    order = np.argsort(-np.abs(w))[: np.count_nonzero(w)]
-    w, bias = np.abs(w[order]) / np.abs(w).max(), (np.sign(w) * bias)[order]
-    w /= np.linalg.norm(w)
-    decided, sums, mass, used = _enumerate(w, bias)
-    if used == len(w) or not sums.size:
+    groups = _group(w, bias)
+    decided, sums, mass, used = _enumerate(groups)
+    if used == len(groups.size) or not sums.size:
         return decided + float(mass @ _step(sums))
-    return min(max(decided + _invert(sums, mass, w[used:], bias[used:]), 0.0), 1.0)
+    rest = _Groups(*(part[used:] for part in groups))
+    return min(max(decided + _invert(sums, mass, rest), 0.0), 1.0)
 
 
 def edgeworth(signal: Array, noise: Array, bias: float) -> float | None:
     """A fast series for weights in general position; None where a few of them dominate."""
     signal2, noise2, v = signal * signal, noise * noise, 1 - bias**2
-    variance = v * float(signal @ signal) + float(noise @ noise)
-    signal4, noise4 = v * float(signal2 @ signal2), float(noise2 @ noise2)
+    variance = v * float(signal.dot(signal)) + float(noise.dot(noise))
+    signal4, noise4 = v * float(signal2.dot(signal2)), float(noise2.dot(noise2))
     if not signal4 + noise4 < 0.08 * variance**2:
         return None
-    skew = -2 * bias * v * float(signal2 @ signal) / variance**1.5
+    skew = -2 * bias * v * float(signal2.dot(signal)) / variance**1.5
     kurtosis = -2 * ((1 - 3 * bias**2) * signal4 + noise4) / variance**2
     if abs(skew) > 0.2:
         return None
@@ -61,25 +69,39 @@ def _step(sums: Array) -> Array:
     return np.where(np.abs(sums) <= TIE, 0.5, sums < 0)
 
 
-def _enumerate(w: Array, bias: Array) -> tuple[float, Array, Array, int]:
+def _group(w: Array, bias: Array) -> _Groups:
+    w = w / np.abs(w).max()
+    w, bias = np.abs(w[w != 0]) / np.linalg.norm(w), (np.sign(w) * bias)[w != 0]
+    order = np.argsort(-w)
+    w, bias = w[order], bias[order]
+    rank = np.cumsum(np.diff(w, prepend=w[0]) < -TIE / 100)  # equal up to rounding
+    biases, kind = np.unique(bias, return_inverse=True)
+    keys, size = np.unique(rank * len(biases) + kind, return_counts=True)
+    return _Groups(w[np.searchsorted(rank, keys // len(biases))], biases[keys % len(biases)], size)
+
+
+def _enumerate(groups: _Groups) -> tuple[float, Array, Array, int]:
     """Expand the weights, heaviest first, setting aside sums whose sign the rest cannot change.
 
     Returns the last state with few open sums: the probability already below zero, the open
-    sums, their probabilities, and the number of weights used.
+    sums, their probabilities, and the number of groups used.
     """
-    mean = np.append(np.cumsum((w * bias)[::-1])[::-1], 0)
-    reach = 5 * np.sqrt(np.append(np.cumsum((w**2)[::-1])[::-1], 0)) + TIE  # Hoeffding: 4·10⁻⁶
-    ends = np.append(np.flatnonzero(-np.diff(w) > TIE / 100) + 1, len(w))
+    w, bias, size = groups
+    mean = np.append(np.cumsum((size * w * bias)[::-1])[::-1], 0)
+    squares = np.append(np.cumsum((size * w**2)[::-1])[::-1], 0)
+    reach = 5 * np.sqrt(squares) + TIE  # Hoeffding: the rest strays further with odds of 4·10⁻⁶
     state = decided, sums, mass, start = 0.0, np.zeros(1), np.ones(1), 0
-    for end in ends:
-        for b, count in zip(*np.unique(bias[start:end], return_counts=True), strict=True):
-            law = binomial_law(count, (1 + b) / 2)
-            heads = np.flatnonzero(law > 1e-12)
-            if len(sums) * len(heads) > 1_000_000:
-                return state
-            sums = np.add.outer(sums, w[start] * (2 * heads - count)).ravel()
-            _, first, group = np.unique(np.round(sums / TIE), True, True)
-            sums, mass = sums[first], np.bincount(group, np.outer(mass, law[heads]).ravel())
+    for end in np.append(np.flatnonzero(np.diff(w)) + 1, len(w)):
+        law, lowest = np.ones(1), 0
+        for b, count in zip(bias[start:end], size[start:end], strict=True):
+            chances = binomial_law(count, (1 + b) / 2)
+            heads = np.flatnonzero(chances > 1e-12)
+            law, lowest = np.convolve(law, chances[heads]), lowest + 2 * heads[0] - count
+        if len(sums) * len(law) > 100_000:
+            break
+        sums = np.add.outer(sums, w[start] * (lowest + 2 * np.arange(len(law)))).ravel()
+        _, first, merged = np.unique(np.round(sums / TIE), return_index=True, return_inverse=True)
+        sums, mass = sums[first], np.bincount(merged, np.outer(mass, law).ravel())
         decided += float(mass[sums + mean[end] < -reach[end]].sum())
         undecided = np.abs(sums + mean[end]) <= reach[end]
         sums, mass, start = sums[undecided], mass[undecided], end
@@ -90,20 +112,23 @@ def _enumerate(w: Array, bias: Array) -> tuple[float, Array, Array, int]:
     return state
 
 
-def _invert(sums: Array, mass: Array, w: Array, bias: Array) -> float:
+def _invert(sums: Array, mass: Array, groups: _Groups) -> float:
     """Invert the characteristic function of S plus a sliver of Gaussian blur (Gil-Pelaez)."""
-    norm = np.linalg.norm(w)
+    w, bias, size = groups
+    norm = math.sqrt(size @ w**2)
     blur = norm / 1000
-    spacing = 2 * np.pi / (np.abs(sums + w @ bias).max() + 5 * norm)
+    spacing = 2 * np.pi / (np.abs(sums + size @ (w * bias)).max() + 5 * norm)
     t = spacing * (np.arange(int(4 / blur / spacing)) + 0.5)
-    phi = np.exp(1j * np.outer(t, sums)) @ mass * np.exp(-((blur * t) ** 2) / 2)
+    phi = np.exp(-((blur * t) ** 2) / 2).astype(complex)
     start = 0
     while start < len(w) and t.size:
-        end = start + max(4, 30_000 // len(t))
-        angles = np.outer(w[start:end], t)
-        phi *= (np.cos(angles) + 1j * bias[start:end, None] * np.sin(angles)).prod(axis=0)
+        part = slice(start, start + max(4, 5000 // len(t)))
+        angles = np.outer(w[part], t)
+        factors = np.cos(angles) + 1j * bias[part, None] * np.sin(angles)
+        phi *= (factors ** size[part, None] if size[part].max() > 1 else factors).prod(axis=0)
         alive = np.abs(phi) * spacing * (1 / t + blur) > 2e-8  # |φ| only shrinks from here
-        t, phi, start = t[alive], phi[alive], end
+        t, phi, start = t[alive], phi[alive], part.stop
+    phi *= np.exp(1j * np.outer(t, sums)) @ mass
     blurred = mass.sum() / 2 - spacing / np.pi * (phi.imag / t).sum()
     # The blur moves the answer by at most ½E exp(−S²/2blur²), which the same φ gives.
     doubt = blur * spacing / math.sqrt(2 * math.pi) * phi.real.sum()
@@ -111,9 +136,9 @@ def _invert(sums: Array, mass: Array, w: Array, bias: Array) -> float:
         return float(blurred)
     # Sums crowd around zero. Sample the blur's effect, to a standard error of 2·10⁻⁴.
     rng, effects = np.random.default_rng(0), []
-    batch = min(max(2_000_000 // len(w), 1), 20_000)
+    batch = min(max(1_000_000 // len(w), 1), 10_000)
     for _ in range(math.ceil(doubt / 2 / 2e-4**2 / batch)):
-        heads = rng.random((batch, len(w)), dtype=np.float32) < (1 + bias) / 2
-        S = np.add.outer(2 * (heads @ w) - w.sum(), sums)
+        heads = rng.binomial(size[:, None], (1 + bias[:, None]) / 2, (len(w), batch))
+        S = np.add.outer(2 * (w @ heads) - w @ size, sums)
         effects.append(np.mean((_step(S) - ndtr(-S / blur)) @ mass))
     return float(blurred + np.mean(effects))

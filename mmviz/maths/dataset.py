@@ -62,12 +62,11 @@ class NoisyData(Population):
 
     def draw_from(self, source: Source) -> Draw:
         real, held_out, sigma = source.keep("split", lambda: self._prepare(source))
-        added = sigma * source.normals(self.extra)
-        rows = np.hstack([real, added])
+        rows = np.hstack([real, sigma * source.normals(self.extra)])
 
-        def risk(coefficients: Array) -> float:
-            margins = held_out @ (coefficients @ real)
-            spread = sigma * np.linalg.norm(coefficients @ added)
+        def risk(w: Array) -> float:
+            margins = held_out @ w[: real.shape[1]]
+            spread = sigma * np.linalg.norm(w[real.shape[1] :])
             errors = ndtr(-margins / spread) if spread else (1 - np.sign(margins)) / 2
             return Estimate(errors.mean(), errors.std(ddof=1) / math.sqrt(len(errors)))
 
@@ -81,7 +80,10 @@ class NoisyData(Population):
         centre = X[train].mean(axis=0)
         real, held_out = y[train] * (X[train] - centre), y[test] * (X[test] - centre)
         sigma = float(np.sqrt(np.mean(real**2)))
-        if X.shape[1] > source.n:  # w lies in the span of the training rows
-            basis, triangle = np.linalg.qr(real.T)
-            real, held_out = triangle.T, held_out @ basis
-        return _Prepared(real, held_out, sigma)
+        # w lies in the span of the training rows. Centring leaves rounding error outside it,
+        # which would pass for a very thin margin.
+        _, spreads, axes = np.linalg.svd(real, full_matrices=False)
+        basis = axes[spreads > 1e-13 * source.n * np.abs(X[train]).max()].T
+        if not basis.size:  # the training rows are all the same
+            basis = np.zeros((X.shape[1], 1))
+        return _Prepared(real @ basis, held_out @ basis, sigma)

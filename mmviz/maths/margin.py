@@ -4,8 +4,8 @@ With zₖ = yₖxₖ and K = ZZᵀ, the solution is w = Zᵀa for the dual weigh
 a ≥ 0, Ka ≥ 1, and (Ka)ₖ = 1 wherever aₖ > 0. Every answer is checked against these conditions.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +19,10 @@ from .threads import one_thread
 
 TOLERANCE = 1e-7  # on margins, which are 1 at the support vectors
 TOUCHING = 1e-12  # classes this close, relative to the data's scale, cannot be told apart
+UNVERIFIED = (
+    "the maximum margin could not be verified in floating point, because it is tiny beside the "
+    "data; if the features have very different scales, rescale them"
+)
 
 
 class NotSeparableError(ValueError):
@@ -31,18 +35,24 @@ class NotSeparableError(ValueError):
 class SolverError(ArithmeticError):
     """Floating point could prove neither an optimum nor that there is none."""
 
+    def __init__(self, message: str = UNVERIFIED):
+        super().__init__(message)
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """The weights `w`, shape (p,), and `dual` weights, shape (n,), with w = Σ dualₖ yₖxₖ."""
+    """The solution of equation (1).
+
+    Attributes
+    ----------
+    w : shape (p,)
+    dual : shape (n,), with w = Σ dualₖ yₖxₖ
+    support : shape (n,), True where the dual weight is positive
+    """
 
     w: Array
     dual: Array
-
-    @property
-    def support(self) -> Array:
-        """True for each support vector."""
-        return self.dual > 0
+    support: Array
 
     @property
     def margin(self) -> float:
@@ -74,44 +84,40 @@ def max_margin(X: ArrayLike, y: ArrayLike) -> Fit:
             K = X @ X.T
         # A NaN, an infinity or an extreme scale in X shows on the diagonal.
         if np.all((K.diagonal() > 1e-100) & (K.diagonal() < 1e100)):
-            K *= np.outer(y, y)
             with one_thread():
-                dual = _pivot(K)
-            if dual is not None:
-                return Fit((dual * y) @ X, dual)
+                signed = pivot(K, y)
+            if signed is not None:
+                return Fit(signed @ X, np.abs(signed), signed != 0)
     with one_thread():
-        return _least_distance(checks.finite("X", X) * y[:, None])
+        return least_distance(checks.finite("X", X) * y[:, None])
 
 
-def solve_dual(K: Array, p: int, rows: Callable[[], Array]) -> Array:
-    """Return the dual weights for a Gram matrix. `rows()` gives Z, should K not be enough."""
-    dual = _pivot(K) if len(K) <= p else None
-    return _least_distance(rows()).dual if dual is None else dual
+def pivot(gram: Array, y: Array) -> Array | None:
+    """Block principal pivoting on XXᵀ, starting from "every point is a support vector".
 
-
-def _pivot(K: Array) -> Array | None:
-    """Block principal pivoting from "every point is a support vector"; None if it fails."""
-    n = len(K)
-    support, block = np.arange(n), K
+    Returns the dual weights times the labels, or None if that does not give a verified optimum.
+    """
+    support: Any = slice(None)
+    block = gram
     for _ in range(30):
-        _, weights, singular = dposv(block.T, np.ones(len(block)), lower=True)
+        _, weights, singular = dposv(block.T, y[support], lower=True)
         if singular:
             return None
-        dual = np.zeros(n)
-        dual[support] = weights
-        slack = K @ dual - 1
-        if weights.min() >= 0 and slack.min() >= -TOLERANCE / 100:
-            # Huge dual weights mean cancellation in K, and then only Z can be trusted.
-            rounding = 1e-15 * (np.sqrt(K.diagonal()) @ dual) * np.sqrt(K.diagonal().max())
-            return dual if slack[support].max() + rounding <= TOLERANCE else None
-        support = np.flatnonzero((dual > 0) | ((dual == 0) & (slack < -TOLERANCE / 100)))
+        signed = np.zeros(len(y))
+        signed[support] = weights
+        dual, margins = signed * y, gram.dot(signed) * y
+        if dual.min() >= 0 and margins.min() >= 1 - TOLERANCE / 100:
+            # Huge dual weights mean cancellation in the Gram matrix, and then only X will do.
+            rounding = 1e-15 * dual.sum() * gram.diagonal().max()
+            return signed if margins[support].max() + rounding <= 1 + TOLERANCE else None
+        support = np.where(dual == 0, margins < 1 - TOLERANCE / 100, dual > 0).nonzero()[0]
         if not support.size:
             return None
-        block = K.take(support, 0).take(support, 1)
+        block = gram.take(support, 0).take(support, 1)
     return None
 
 
-def _least_distance(Z: Array) -> Fit:
+def least_distance(Z: Array) -> Fit:
     """Lawson and Hanson's least-distance programme, which needs no assumption on rank."""
     sizes = np.abs(Z).max(axis=1)
     if not sizes.all():
@@ -137,15 +143,12 @@ def _least_distance(Z: Array) -> Fit:
         dual = np.zeros(len(Z))
         with np.errstate(over="ignore", under="ignore"):  # duals scale as 1/scale²
             dual[support] = weights.clip(0) / sizes[support] / unit
-        return Fit(w / unit, dual)
+        return Fit(w / unit, dual, support)
     # Rescaling columns changes the optimum, but not whether there is one.
     balanced = rows / np.abs(rows).max(axis=0).clip(1e-300)
     if _cancels(balanced, _nearest_mixture(balanced, np.ones(len(Z)))):
         raise NotSeparableError
-    raise SolverError(
-        "the optimum could not be verified in floating point: the margin is tiny "
-        "compared with the data, or the features have very different scales"
-    )
+    raise SolverError
 
 
 def _nearest_mixture(rows: Array, targets: Array) -> Array:

@@ -77,7 +77,7 @@ class Model(Population):
 
     def draw_from(self, source: Source) -> Draw:
         rows, noisy = self._examples(source)
-        cloud = Cloud(rows @ rows.T, rows @ self.mu, lambda: rows, lambda a: self.risk(a @ rows))
+        cloud = Cloud(rows @ rows.T, rows @ self.mu, lambda: rows, self.risk)
         return Draw(self, cloud, noisy)
 
     def risk(self, w: ArrayLike, test_points: int = TEST_POINTS) -> float:

@@ -78,8 +78,7 @@ class GaussianRareWeak(RareWeak, GaussianLaw):
             noisy = sign * rows[:, axis] > -ndtri(self.eta)
         rows[:, 0] += root_m
 
-        def risk(coefficients: Array) -> float:
-            w = coefficients @ rows
+        def risk(w: Array) -> float:
             norm = float(np.linalg.norm(w))
             return self._error(root_m * w[0] / norm, sign * w[axis] / norm) if norm else 0.5
 
@@ -114,26 +113,18 @@ class BooleanRareWeak(RareWeak, ProductLaw):
         signal, noise = self._columns(source)
         s, rest, bias = self.s, self.p - self.s, self._relevant_mean
 
-        def risk(coefficients: Array) -> float:
+        def series(coefficients: Array) -> float | None:
             sizes = np.sort(np.abs(coefficients))
             # Few distinct coefficients put the weights on a lattice, where the series fails.
-            if np.count_nonzero(sizes[1:] > 1.000001 * sizes[:-1]) >= 8:
-                single = (coefficients / sizes[-1]).astype(np.float32)
-                series = coins.edgeworth(
-                    signal.combine(s, single), noise.combine(rest, single), bias
-                )
-                if series is not None:
-                    return random_flip_error(series, self.eta)
-            parts = signal.combine(s, coefficients), noise.combine(rest, coefficients)
-            return self.risk(np.concatenate(parts))
+            if np.count_nonzero(sizes[1:] > 1.000001 * sizes[:-1]) < 8:
+                return None
+            single = (coefficients / sizes[-1]).astype(np.float32)
+            clean = coins.edgeworth(signal.combine(s, single), noise.combine(rest, single), bias)
+            return None if clean is None else random_flip_error(clean, self.eta)
 
         votes = source.keep("votes", lambda: signal.first(s).sum(0, float), (s, self.gamma))
-        cloud = Cloud(
-            signal.gram(s) + noise.gram(rest),
-            bias * votes,
-            lambda: _stack(signal, s, noise, rest),
-            risk,
-        )
+        gram = (signal.gram(s) + noise.gram(rest)).astype(float)
+        cloud = Cloud(gram, bias * votes, lambda: _stack(signal, s, noise, rest), self.risk, series)
         return Draw(self, cloud, source.flips(self.eta))
 
     def _columns(self, source: Source) -> tuple[BitColumns, BitColumns]:

@@ -1,5 +1,6 @@
 """The maximum-margin classifier over many draws, at one setting or along a curve."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
@@ -87,12 +88,11 @@ def sweep(model: Population, n: Any, *, draws: int = 500, seed: int = 0, **movin
 def _max_margin_measures(draw: Draw) -> Sequence[float]:
     if not draw.separable:
         return [np.nan] * len(fields(Runs))
-    dual = draw.dual
-    error, margins = draw.risk(dual), draw.K @ dual
+    dual, error = draw.dual, draw.test_error
     return (
         error,
-        np.count_nonzero(margins <= 0) / draw.n,
-        draw.mu_z @ dual / np.sqrt(margins @ dual),
+        draw.train_error,
+        draw.mu_z.dot(dual) / math.sqrt(dual.sum()),  # at the optimum, ‖w‖² = Σ dual
         np.count_nonzero(dual) / draw.n,
         getattr(error, "standard_error", 0.0),
     )

@@ -73,6 +73,8 @@ def check_rows(X: Any, y: Any, features: Array, labels: Array) -> None:
     indexed = hasattr(X, "iloc") and hasattr(y, "iloc")
     if indexed and not X.index.equals(y.index) and set(X.index) == set(y.index):
         raise ValueError("X and y have the same index in different orders; pass y.loc[X.index]")
+    if hasattr(X, "columns") and hasattr(y, "name") and y.name in X.columns and X[y.name].equals(y):
+        raise ValueError(f"column {y.name!r} of X is a copy of the labels; drop it from X")
     if not np.ptp(features, axis=0).any():
         raise ValueError("every row of X is the same, so there is nothing to learn from")
     checks.number("the largest absolute value in X", np.abs(features).max(), 1e-50, 1e50)

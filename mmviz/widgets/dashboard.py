@@ -93,7 +93,7 @@ draw = model.draw(n={n}, seed={seed})
 print("‖μ‖²", model.m, "flips", draw.noisy.sum(), mmviz.assumptions(model, n={n}))
 print("bound", mmviz.bound(model, c={c}), "prediction", mmviz.predicted_error(model, n={n}))
 if draw.separable:
-    print("test error", draw.risk(draw.dual), "support vectors", (draw.dual > 0).sum())
+    print("test error", draw.test_error, "support vectors", (draw.dual > 0).sum())
     print("certificate", mmviz.certificate(draw.theta(draw.dual), model.eta))
 path = mmviz.descend(draw, steps={STEPS}, flow_until={FLOW_UNTIL:g})
 print("loss ratio", path.loss_ratio[-1])

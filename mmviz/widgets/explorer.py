@@ -73,6 +73,7 @@ class Explorer(anywidget.AnyWidget):
         query = os.environ.get("QUERY_STRING", "")
         self._note = self.setting.follow(query, self.name, self.setting.shown + moved)
         self._described: dict[str, Control] = {}
+        self._unsent: set[int] = set()
         spec = {
             "name": self.name,
             "panels": len(panels),
@@ -80,7 +81,7 @@ class Explorer(anywidget.AnyWidget):
             "script": script is not None,
         }
         super().__init__(spec=spec)
-        self._inbox: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
+        self._inbox: asyncio.Queue[Any] = asyncio.Queue()
         with suppress(RuntimeError):  # outside a kernel there is no loop, and no page to serve
             loop = asyncio.get_running_loop()
             self._task = loop.create_task(self._serve())
@@ -102,20 +103,19 @@ class Explorer(anywidget.AnyWidget):
 
     async def _serve(self) -> None:
         """Answer moves at once, refine in between, and sleep when there is nothing to do."""
-        board, unsent, last_frame, pause = self._board, set[int](), 0.0, BREATH
+        board, unsent, last_frame, pause = self._board, self._unsent, 0.0, BREATH
         while True:
             turn = None
             with suppress(TimeoutError):
                 message = await asyncio.wait_for(self._inbox.get(), pause if board.jobs else None)
                 turn = self._answer(message)
-                if message.get("type") == "hello":
-                    unsent |= set(board.results)
             urgent = bool(board.stale)
             unsent |= self._work()
             due = perf_counter() - last_frame > REFINED_FRAME_GAP
             if turn or not board.jobs or (unsent - board.stale and (urgent or due)):
                 self._send_frame(unsent - board.stale, turn)
-                unsent, last_frame = set(), perf_counter()
+                unsent.clear()
+                last_frame = perf_counter()
             pause = SETTLE if turn and not board.stale else BREATH
 
     def _work(self) -> set[int]:
@@ -126,16 +126,17 @@ class Explorer(anywidget.AnyWidget):
                 changed.add(board.step())
         return {index for index in changed if index is not None}
 
-    def _answer(self, message: dict[str, Any]) -> str | None:
+    def _answer(self, message: Any) -> str | None:
         """Act on a message from the page. Returns its turn if the page waits for a frame."""
         setting = self.setting
         match message:
             case {"type": "plotly"}:
                 self.send({"type": "plotly"}, [wire.plotly_bundle()])
             case {"type": "export", "what": "csv" | "link" | "python" as what}:
-                self.send(message | {"text": self._export(what)})
+                self.send({**message, "text": self._export(what)})
             case {"type": "hello", "turn": str(turn)}:
                 self._described.clear()
+                self._unsent.update(self._board.results)
                 self._board.restart()
                 return turn
             case {"type": "move", "turn": str(turn), "moves": list(moves)}:

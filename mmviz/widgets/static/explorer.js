@@ -112,7 +112,6 @@ function render({ model, el }) {
     panels.forEach(({ node }, index) => node.classList.toggle("mm-stale", frame.stale.includes(index)));
     const busy = waiting || frame.stale.length;
     root.dataset.state = busy ? "waiting" : frame.refining ? "refining" : "done";
-    root.dispatchEvent(new CustomEvent("mmviz-painted", { bubbles: true }));
   }
 
   model.on("msg:custom", receive);

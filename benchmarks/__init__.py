@@ -1,0 +1,1 @@
+"""Each feature, timed beside what a user would write instead."""

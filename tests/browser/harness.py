@@ -1,0 +1,94 @@
+"""Servers on loopback and Chromium, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+BIN = Path(sys.executable).parent
+PAINTED = ["refining", "done"]
+
+
+class Server(NamedTuple):
+    url: str
+    process: psutil.Process
+
+    def page(self, name):
+        return f"{self.url}/voila/render/{name}.ipynb"
+
+    def kernels(self):
+        return [child for child in self.process.children() if child.status() != "zombie"]
+
+
+def until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.05)
+    return result
+
+
+def _listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def serving(*command, env=None):
+    """Run a server from an empty folder, with Jupyter's user files kept out of the way."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+        private = {f"JUPYTER_{kind}_DIR": f"{folder}/{kind}" for kind in ("CONFIG", "DATA")}
+        process = psutil.Popen(
+            [*map(str, command), f"--port={port}", "--no-browser"],
+            cwd=folder,
+            env=os.environ | private | {"JUPYTER_TOKEN": "secret"} | (env or {}),
+            stdin=subprocess.DEVNULL,
+        )
+        try:
+            until(lambda: _listening(port), 60)
+            yield Server(f"http://127.0.0.1:{port}", process)
+        finally:
+            family = [process, *process.children(recursive=True)]
+            process.terminate()
+            for survivor in psutil.wait_procs(family, timeout=15)[1]:
+                with suppress(psutil.NoSuchProcess):
+                    survivor.kill()
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+def settle(page, states=("done",), timeout=120_000):
+    """Wait until every explorer on the page is in one of these states."""
+    page.wait_for_function(
+        """states => {
+            const all = [...document.querySelectorAll(".mm-explorer")];
+            return all.length && all.every((node) => states.includes(node.dataset.state));
+        }""",
+        arg=list(states),
+        timeout=timeout,
+    )
+
+
+def run_in_lab(page, url):
+    """Open a notebook in JupyterLab and run all its cells."""
+    page.goto(url)
+    page.get_by_text("Python 3 (ipykernel) | Idle").wait_for(timeout=60_000)
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.locator(".jp-WindowedPanel-outer").first.evaluate("node => node.scrollTo(0, 0)")
