@@ -55,7 +55,7 @@ def _radius(answer: Callable[..., float]) -> None:
 
 
 def _separable(answer: Callable[..., float]) -> None:
-    for n, c1, overlap in (10, 2, 30), (3, 1.5, 7):
+    for n, c1, overlap in (10, 2, 30), (3, 3, 7):
         hint = "Balance the smallest own term, p/c₁, against n − 1 overlaps of c₁Δ each."
         _expect(answer(n, c1, overlap), (n - 1) * c1**2 * overlap, hint)
 

@@ -33,15 +33,19 @@ def bernstein(k: int) -> Figure:
     t = deviations * np.sqrt(2 * k)
     tail, gaussian = tails.squares_tail(k, t), np.exp(-(deviations**2) / 2)
     marks = [
-        line(deviations, tails.bernstein(k, t), "Theorem A.4, c = ⅛", "theorem", "dash"),
+        line(deviations, tails.bernstein(k, t), "Theorem A.4 as proved here", "theorem", "dash"),
         line(
-            deviations, tails.squares_chernoff(k, t), "same proof, best constants", "theorem", "dot"
+            deviations,
+            tails.squares_chernoff(k, t),
+            "Chernoff's trick, done exactly",
+            "theorem",
+            "dot",
         ),
         line(deviations, gaussian, "Gaussian guess", "prediction", "dash"),
         line(deviations, tail, "exact tail"),
     ]
     above = deviations[tail > gaussian]
-    reading = "Both of the theorem's curves hold. The Gaussian guess " + (
+    reading = "Both pink curves are true bounds. The Gaussian guess " + (
         f"fails beyond {above[0]:.1f} standard deviations."
         if above.size
         else "holds this far out too."

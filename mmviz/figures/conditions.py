@@ -13,13 +13,20 @@ NAMES = ["(A.1) δ", "(A.2) n", "(A.3) p", "(A.4) ‖μ‖²"]
 
 
 def attained(C: Assumptions) -> Figure:
-    marks = [bars(NAMES, list(C), "largest C that works"), hline(1, "C = 1", "theorem")]
+    names, values = np.array(NAMES), np.array(C)
+    marks = [
+        bars(names[values >= 1], values[values >= 1], "holds up to this C"),
+        bars(names[values < 1], values[values < 1], "fails at C = 1", "reference"),
+        hline(1, "C = 1", "theorem"),
+    ]
     weakest = NAMES[int(np.argmin(C))][:5]
     reading = f"The weakest is {weakest}, with C = {pretty(min(C))}. " + (
-        "It fails even with C = 1." if min(C) < 1 else "All four hold with that C."
+        "It fails even with C = 1." if min(C) < 1 else "All four hold for any smaller C."
     )
     y = log_axis("C attained", min(min(C) / 3, 0.01), max(max(C) * 3, 1e3))
-    return Figure("How well each assumption holds", axis(""), y, marks, reading)
+    return Figure(
+        "How well each assumption holds", axis("", categoryarray=NAMES), y, marks, reading
+    )
 
 
 def errors_by_model(errors: Mapping[str, float], eta: float) -> Figure:
@@ -35,6 +42,6 @@ def errors_by_model(errors: Mapping[str, float], eta: float) -> Figure:
         with_error(measured, 2 * spread[~known]),
         hline(eta, "η", dash="dot"),
     ]
-    reading = f"One draw each, so expect scatter. The errors run from {values.min():.3f} to {values.max():.3f}."
+    reading = f"One draw each. The errors run from {values.min():.3f} to {values.max():.3f}."
     x = axis("", categoryarray=list(errors), automargin=True)
     return Figure("Test error in each model", x, axis("test error", 0, 0.55), marks, reading)

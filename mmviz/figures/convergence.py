@@ -24,11 +24,13 @@ def total_loss(path: Path) -> Figure:
     if path.overflowed:
         reading = f"The step is too large: the loss overflows after {counted(path.steps, 'step')}."
     elif path.diverged:
-        reading = f"The step is too large: the loss rises along the way, and peaks at {pretty_power(decades.max())}."
+        reading = (
+            f"The step is too large: the loss rises, and peaks at {pretty_power(decades.max())}."
+        )
     else:
         reading = f"The loss falls steadily, from {pretty(start)} to {pretty_power(decades[-1])}."
     y = log_axis("R(v)", max(loss.min() / 1.5, start / 1e6), min(loss.max() * 1.5, start * 1e6))
-    return Figure("The total loss", axis("t, steps", 0), y, marks, reading)
+    return Figure("The total loss", axis("t, steps", 0, max(path.t[-1], 10)), y, marks, reading)
 
 
 def angles(draw: Draw, paths: Sequence[Path]) -> Figure:

@@ -51,6 +51,9 @@ def compared(title: str, name: str, sweeps: Mapping[str, Sweep]) -> Figure:
     reading = (
         f"{method(first.done)} At {name} = {pretty(x[-1])} the test error is {', '.join(ends)}."
     )
+    means = np.array([mark["y"] for mark in marks])
+    if not np.isnan(means).all():
+        reading += f" The lowest anywhere is {np.nanmin(means):.3f}."
     train = np.hstack([sweep.runs.train_error for sweep in sweeps.values()])
     if left_out := int(np.isnan(train).sum()):
         reading += f" The means leave out {left_out} of {train.size} fits that were not separable."
@@ -72,9 +75,10 @@ def scaling(sweep: Sweep, name: str, c: float) -> Figure:
         line(x, predict(m, p, n, eta).error, "prediction", "prediction"),
         *simulated(x, runs.test_error),
     ]
-    C = theory.assumptions(*sweep.points[-1])  # type: ignore[arg-type]
+    C = theory.assumptions(*sweep.points[-1])
     reading = (
-        f"{method(runs.draws)} At {name} = {pretty(x[-1])}: the error is {runs.mean_error[-1]:.3f}, "
+        f"{method(runs.draws)} At {name} = {pretty(x[-1])}: "
+        f"the error is {runs.mean_error[-1]:.3f}, "
         f"‖μ‖⁴/p = {pretty(m[-1] ** 2 / p[-1])}, and (A.3) holds up to C = {pretty(C.A3)}."
     )
     x_axis = log_axis(AXIS_TITLES[name], x[0] / 1.2, x[-1] * 1.2)

@@ -11,12 +11,13 @@ from ..maths.rare_weak import RareWeak
 from ..maths.simulation import Runs, average
 from .marks import Mark, axis, dots, hline, line, log_axis, strip, vline, vspan, with_error
 from .panel import Figure, Readout
-from .text import counted, pretty
+from .text import pretty
 
 
 def method(draws: int) -> str:
-    bars = "; bars are ±2 standard errors" if draws > 1 else " so far"
-    return f"{counted(draws, 'draw')} a point{bars}."
+    if draws == 1:
+        return "Each point is 1 draw so far."
+    return f"Each point averages {draws} draws, ± 2 standard errors."
 
 
 def simulated(x: Array, values: Array, name: str = "simulated test error") -> list[Mark]:
@@ -69,63 +70,60 @@ def error_against_p(
         marks += simulated(p, runs.test_error)
         marks.append(line(p, average(runs.train_error)[0], "training error", "contrast"))
         reading = method(runs.draws) + " "
-        reading += _verdict(p, runs, theory.bound_curve(m_at(p), p, eta, c))
+        reading += _verdict(p, runs, theory.bound_curve(m_at(p), p, eta, c), needed)
     here = theory.bound(model, c)
-    reading += (
-        f" At p = {pretty(model.p)} it is {here:.3f}" if runs else f" The bound is {here:.3f}"
-    )
-    if here >= 0.5:
-        reading += ": vacuous, " + ("above 1." if here >= 1 else "no better than a coin.")
-    else:
-        reading += "."
+    reading += f" At p = {pretty(model.p)} the bound is {here:.3f}"
+    reading += "." if here < 0.5 else f": vacuous, {'above 1' if here >= 1 else 'above ½'}."
     x = log_axis("p, dimensions" + (" (s = p where p < s)" if model.s > 2 else ""), 1.8, top * 1.15)
-    return Figure("Test error against p", x, axis("error", -0.03, 1.05), marks, reading)
+    return Figure("Test error against p", x, axis("error", -0.03, 1.06 + eta), marks, reading)
 
 
-def _verdict(p: Array, runs: Runs, bound: Array) -> str:
+def _verdict(p: Array, runs: Runs, bound: Array, needed: float) -> str:
     mean, standard_error = average(runs.test_error)
     if not runs.separable.any():
-        return "No draw is separable, so the bound has nothing to bound."
+        return "No draw is separable."
     below = p[bound < mean - 2 * np.nan_to_num(standard_error) - 5e-4]
     if not below.size:
-        return "The bound is nowhere clearly below the measured error."
+        return "The bound lies above them, within that margin."
     where = pretty(below[0]) + (f" to {pretty(below[-1])}" if len(below) > 1 else "")
-    return f"With this c the curve dips below the measured error (p = {where}), so it is no bound there."
+    why = "where (A.3) fails" if below[-1] < needed else "so this c gives no bound"
+    return f"The curve lies below them at p = {where}, {why}."
 
 
 def draw_summary(draw: Draw) -> Readout:
     """The current draw in numbers, and one sentence on what is happening."""
-    model, n, flips = draw.model, draw.n, int(draw.noisy.sum())
-    error = draw.test_error if draw.separable else None
+    model, n = draw.model, draw.n
     facts = dict.fromkeys(["test error", "certificate"], "none")
-    facts |= {"‖μ‖²": pretty(model.m), "flips": f"{flips} of {n}", "support vectors": "none"}
-    if error is None:
+    facts |= {
+        "‖μ‖²": pretty(model.m),
+        "flips": f"{draw.noisy.sum()} of {n}",
+        "support vectors": "none",
+    }
+    attained = enumerate(theory.assumptions(model, n), start=1)
+    facts["C attained"] = ", ".join(f"(A.{number}) {pretty(C)}" for number, C in attained)
+    if not draw.separable:
         reading = (
             f"No hyperplane fits all {n} labels in {pretty(model.p)} dimensions, so this draw "
             "has no maximum-margin classifier. Raise p."
         )
-    else:
-        facts["test error"] = f"{error:.3f}"
-        facts["certificate"] = f"≤ {theory.certificate(draw.theta(draw.dual), model.eta):.3f}"
-        facts["support vectors"] = f"{np.count_nonzero(draw.dual)} of {n}"
-        reading = _diagnosis(draw, error, flips)
-    attained = theory.assumptions(model, n)
-    facts[f"C in (A.1) to (A.4), δ = {theory.DELTA}"] = " · ".join(map(pretty, attained))
-    return Readout(reading, facts)
+        return Readout(reading, facts)
+    error = draw.test_error
+    facts["test error"] = f"{error:.3f}"
+    facts["certificate"] = f"≤ {theory.certificate(draw.theta(draw.dual), model.eta):.3f}"
+    facts["support vectors"] = f"{np.count_nonzero(draw.dual)} of {n}"
+    return Readout(_diagnosis(draw, error), facts)
 
 
-def _diagnosis(draw: Draw, error: float, flips: int) -> str:
-    model, eta = draw.model, draw.model.eta
-    fits = (
-        f"fits every label, {flips} of them wrong," if flips else "fits every label, none flipped,"
-    )
-    compared = f"its test error is {error:.3f} against η = {eta:g}"
-    if error - eta <= 0.06 * (1 - 2 * eta):
-        return f"{'Benign overfitting' if flips else 'Learning'}: the classifier {fits} and {compared}."
-    if ndtr(-np.sqrt(model.m)) > (error - eta) / (1 - 2 * eta) / 2:
-        cause = "The classes overlap too much for any classifier to come close to η"
-    elif model.p < 5 * draw.n:
-        cause = "Harmful overfitting, with few spare dimensions" if flips else "Too few examples"
+def _diagnosis(draw: Draw, error: float) -> str:
+    eta, flips = draw.model.eta, int(draw.noisy.sum())
+    excess, b = error - eta, 1 - 2 * eta
+    if excess <= 0.06 * b:
+        cause = "Benign overfitting" if flips else "Learning"
+    elif draw.model.bayes_error - eta > excess / 2:
+        cause = "The classes overlap, so no classifier gets close to η"
+    elif flips and b * ndtr(-draw.theta(np.ones(draw.n))) < excess / 2:
+        cause = "Harmful overfitting, since just averaging the examples would do far better"
     else:
-        cause = "Too little signal for so many dimensions"
-    return f"{cause}: the classifier {fits} but {compared}."
+        cause = "Too little signal for this many examples and dimensions"
+    wrong = f"{flips} of them wrong" if flips else "none flipped"
+    return f"{cause}: w fits every label, {wrong}, and has error {error:.3f} against η = {eta:g}."

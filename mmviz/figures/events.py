@@ -7,7 +7,7 @@ from ..maths.checks import Array
 from ..maths.coins import binomial_law
 from ..maths.draw import Draw
 from ..maths.simulation import average
-from .marks import axis, bars, examples, heatmap, hspan, line, log_axis, vline, vspan
+from .marks import axis, bars, dots, examples, heatmap, hspan, line, log_axis, vline, vspan
 from .panel import Figure, Readout
 from .text import counted, pretty
 
@@ -49,7 +49,7 @@ def gram(draw: Draw) -> Figure:
     marks = [heatmap(k, k, K, "zᵢ·zⱼ/p", zmin=-0.2, zmax=0.2)]
     which = f"The first {shown} examples" if shown < draw.n else f"All {shown} examples"
     reading = (
-        f"{which}, with the {draw.noisy[:shown].sum()} noisy ones last. Colours saturate at ±0.2; "
+        f"{which}, with any noisy ones last. Colours saturate at ±0.2; "
         f"the diagonal averages {pretty(K.diagonal().mean())}."
     )
     axes = axis("j", showgrid=False), axis("i", shown + 0.5, 0.5, showgrid=False)
@@ -57,14 +57,21 @@ def gram(draw: Draw) -> Figure:
 
 
 def overlaps(draw: Draw, c1: float) -> Figure:
-    values = lemmas.overlaps(draw) / lemmas.overlap_scale(draw)
+    scale = lemmas.overlap_scale(draw)
+    values = lemmas.overlaps(draw) / scale
     largest = np.abs(values).max()
     top = 1.1 * max(c1, largest)
     marks = [vspan(-c1, c1, "allowed: −c₁ to c₁"), bars(*_histogram(values, -top, top), "pairs")]
-    reading = f"The largest overlap is {largest:.2f}Δ, and Δ/p = {pretty(lemmas.overlap_scale(draw) / draw.model.p)}."
+    reading = f"The largest overlap is {largest:.2f}Δ, and Δ/p = {pretty(scale / draw.model.p)}."
+    outside = values[np.abs(values) >= c1][:200]
+    marks.append(dots(outside, 0 * outside, "outside", "reference", "x", 10))
     reading += _verdict(3, lemmas.good_event(draw, c1).overlaps)
     return Figure(
-        "Overlaps of distinct pairs", axis("zᵢ·zⱼ/Δ", -top, top), axis("pairs"), marks, reading
+        "Overlaps of distinct pairs",
+        axis("zᵢ·zⱼ/Δ", -top, top),
+        axis("pairs", tickformat="~s"),
+        marks,
+        reading,
     )
 
 
@@ -92,7 +99,7 @@ def flips(n: int, eta: float, c_prime: float) -> Figure:
     k = np.arange(min(n, max(allowed + 2, np.flatnonzero(law > 1e-5)[-1])) + 1)
     marks = [
         bars(k[: allowed + 1], law[k][: allowed + 1], "(6) holds"),
-        bars(k[allowed + 1 :], law[k][allowed + 1 :], "(6) fails", "noisy"),
+        bars(k[allowed + 1 :], law[k][allowed + 1 :], "(6) fails", "reference"),
         vline(allowed + 0.5, "cut-off", "theorem"),
     ]
     reading = (
@@ -111,25 +118,25 @@ def dominance(draw: Draw) -> Figure:
     reading = f"The diagonal wins in {np.count_nonzero(ratios < 1)} of {draw.n} rows."
     if margins.min() > 0 and ratios.max() >= 1:
         reading += " The proof's worst case assumes that no terms cancel."
-    y = log_axis("Σ|zᵢ·zₖ| over i ≠ k, / ‖zₖ‖²", max(low, 1e-12), high)
-    return Figure("The others against oneself", axis("example k"), y, marks, reading)
+    y = log_axis("off-diagonal sum / diagonal", max(low, 1e-12), high)
+    return Figure("Each row of the Gram matrix", axis("example k"), y, marks, reading)
 
 
-def one_step_margins(draw: Draw) -> Figure:
+def one_step_scores(draw: Draw) -> Figure:
     values = draw.K.sum(axis=1) / draw.model.p
     marks = [line([0, draw.n + 1], [0, 0], "must stay above", "theorem", "dash", 1.5)]
     marks += examples(np.arange(1, draw.n + 1), values, draw.noisy)
-    wrong = np.count_nonzero(values <= 0)
+    wrong = int(np.sum(values <= 0))
     reading = f"Σz gets {counted(wrong, 'training label')} wrong"
     if not draw.separable:
-        reading += ", and no other vector does it right: the data are not separable."
+        reading += ", and no other vector gets them all right: the data are not separable."
     else:
         reading += ", yet the data are separable." if wrong else ", so the data are separable."
-    return Figure("Margins of v = Σz", axis("example k"), axis("v·zₖ/p"), marks, reading)
+    return Figure("Scores of v = Σz", axis("example k"), axis("v·zₖ/p"), marks, reading)
 
 
 def lamps(outcomes: Array, errors: Array) -> Readout:
-    """`outcomes` has shape (6, draws) and `errors` shape (draws,). The lamps show the first draw."""
+    """Shapes are (6, draws) and (draws,). The lamps show the first draw."""
     facts = {
         name: f"in this draw; pass rate {row.mean():.0%}"
         for name, row in zip(EVENTS, outcomes, strict=True)

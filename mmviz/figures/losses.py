@@ -52,18 +52,18 @@ def loss_ratios(
     if dual is None:
         reading += ". The data are not separable, so the lemma does not apply."
     elif math.isinf(limit):
-        idle = np.count_nonzero(dual == 0)
-        reading += f" and grows without bound: only {len(dual) - idle} of {len(dual)} examples are support vectors."
+        idle = counted(int(np.sum(dual == 0)), "example")
+        reading += f" and grows without bound, because the support vectors leave out {idle}."
     else:
         reading += f" and tends to {pretty(limit)}."
-        marks.append(hline(limit, "its limit", "simulation", "dot"))
+        marks.append(hline(limit, "limit of largest / smallest", "simulation", "dot"))
         heights.append(min(limit, 10**TALLEST))
     if 0 < noisy.sum() < len(noisy):
         noisy_ratio = path.noisy_ratio(noisy)[1:]
         marks.append(line(t, noisy_ratio, "mean noisy / mean clean", "noisy", "dash"))
         heights += list(np.clip([noisy_ratio.min(), noisy_ratio.max()], 0.01, 10**TALLEST))
         if 0 < noisy_limit < math.inf:
-            marks.append(hline(noisy_limit, "its limit", "noisy", "dot"))
+            marks.append(hline(noisy_limit, "limit of noisy / clean", "noisy", "dot"))
             heights.append(noisy_limit)
             reading += f" Noisy over clean tends to {pretty(noisy_limit)}."
     y = log_axis("ratio of losses", min(heights) / 1.1, max(2, *heights) * 1.2)
@@ -88,7 +88,7 @@ def example_losses(path: Path, noisy: Array) -> Figure:
     reading = (
         f"At the end the mean loss is {pretty_power((path.log_loss[-1] - math.log(n)) / LOG10)}. "
         + (
-            f"With {counted(flips, 'flip')}, {flips / n:.0%} of the examples carry {share:.0%} of it."
+            f"The noisy examples, {flips / n:.0%} of the sample, carry {share:.0%} of it."
             if flips
             else "No label was flipped."
         )

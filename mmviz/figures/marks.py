@@ -82,7 +82,7 @@ def examples(x: ArrayLike, y: ArrayLike, noisy: ArrayLike) -> list[Mark]:
 
 def with_error(mark: Mark, half_width: ArrayLike) -> Mark:
     """Add error bars to dots or a line."""
-    colour = mark.get("marker", mark.get("line", {}))["color"]
+    colour = mark["marker" if "marker" in mark else "line"]["color"]
     bars = {"array": np.asarray(half_width, float), "color": colour, "thickness": 1.2, "width": 2}
     return mark | {"error_y": bars}
 
@@ -103,6 +103,12 @@ def heatmap(x: ArrayLike, y: ArrayLike, z: ArrayLike, name: str, **extra: Any) -
     bar = {"thickness": 10, "outlinewidth": 0, "xpad": 4}
     style = {"colorscale": SIGNED_SCALE, "colorbar": bar, "hoverongaps": False} | extra
     return _trace("heatmap", x, y, name, z=np.asarray(z), **style)
+
+
+def labels(x: ArrayLike, y: ArrayLike, texts: list[str], colour: str = "reference") -> Mark:
+    """Words on the plot."""
+    font = {"color": colour_of(colour)}
+    return _trace("scatter", x, y, "", mode="text", text=texts, textfont=font, hoverinfo="skip")
 
 
 def hline(y: float, name: str = "", colour: str = "reference", dash: str = "dash") -> Mark:

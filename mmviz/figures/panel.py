@@ -55,6 +55,7 @@ class Figure:
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """The plotted numbers, in the order of `CSV_COLUMNS`."""
         for mark in filter(lambda mark: mark["name"], self.marks):
+            columns: list[Any]
             if mark["type"] in SHAPES:
                 along = "y" if mark.get("xref") == "paper" else "x"
                 ends = sorted({mark[along + "0"], mark[along + "1"]})

@@ -8,7 +8,7 @@ from ..maths.prediction import predict
 from ..maths.simulation import Sweep, average
 from .curves import along
 from .errors import method, not_separable
-from .marks import axis, dots, heatmap, hline, line, log_axis, vline, with_error
+from .marks import axis, dots, heatmap, hline, labels, line, log_axis, vline, vspan, with_error
 from .panel import Figure, Readout
 from .text import counted, pretty
 from .theme import ERROR_SCALE
@@ -30,18 +30,19 @@ def diagram(n: int, eta: float, p: float, m: float) -> Figure:
         for model, _ in sweep.points
     ]
     marks = [
+        vspan(P_RANGE[0], boundary.max() * 1.5, "not separable", "#000000")
+        | {"fillcolor": "#b5b5b5"},
         heatmap(ps, ms, grid.error - eta, "excess error", colorscale=ERROR_SCALE, zmin=0, zmax=0.5),
-        line(boundary, ms, "separable to the right", "reference"),
+        line(boundary, ms, "separability boundary", "#555555"),
         line(ms[[0, -1]] ** 2, ms[[0, -1]], "‖μ‖⁴ = p", "theorem", "dash"),
         line(assumed_p, assumed_m, "(A.3), (A.4) inside, C = 1", "theorem"),
         dots([x.p for x in models], [x.m for x in models], "the paper's figures", size=4),
+        labels(40 * n, 3000, ["benign"], "#4a3520"),
+        labels(3e7, 1.5, ["drowned"], "#ffffff"),
         dots(p, m, "", "#222222", "star", 22),
         dots(p, m, "your point", "contrast", "star", 14),
     ]
-    reading = (
-        "Predicted, not proved. Pale is benign, dark is near guessing, and blank is not "
-        "separable. Click a point, or use the sliders, to simulate it."
-    )
+    reading = "Predicted, not proved. Click a point, or use the sliders, to simulate it."
     axes = log_axis("p, dimensions", *P_RANGE), log_axis("‖μ‖²", *M_RANGE)
     return Figure("Predicted test error above η", *axes, marks, reading, pick=("p", "m"))
 
@@ -83,6 +84,9 @@ def double_descent(sweep: Sweep, picked: float) -> Figure:
         marks.append(with_error(dots(p, mean, name, colour, symbol), 2 * standard_error))
     either = np.fmax(margin, logistic).mean(axis=1)
     peak = np.argmax(np.where(p <= 2 * n, either, 0))
-    reading = f"{method(sweep.done)} Up to p = 2n, the error is highest at p = {p[peak]}: {either[peak]:.3f}."
+    reading = method(sweep.done)
+    reading += (
+        f" Up to p = 2n, the error over all draws peaks at p = {p[peak]}: {either[peak]:.3f}."
+    )
     axes = log_axis("p, dimensions", P_RANGE[0] / 1.2, P_RANGE[1]), axis("test error", 0, 0.55)
     return Figure(f"Double descent at ‖μ‖² = {pretty(m)}", *axes, marks, reading)

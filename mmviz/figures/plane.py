@@ -10,19 +10,23 @@ from .panel import Figure
 from .text import counted
 
 
+def _dots(X: Array, name: str, colour: str, symbol: str, size: float) -> Mark:
+    return dots(X[:, 0], X[:, 1], name, colour, symbol, size)
+
+
 def _points(sample: Sample) -> list[Mark]:
     X, plus, size = sample.X, sample.y > 0, 8 if len(sample.y) < 100 else 5
     return [
-        dots(*X[plus].T, "label +1", "clean", "circle", size),
-        dots(*X[~plus].T, "label −1", "clean", "square-open", size),
-        dots(*X[sample.noisy].T, "flipped", "noisy", "diamond-open", size + 8),
+        _dots(X[plus], "label +1", "clean", "circle", size),
+        _dots(X[~plus], "label −1", "clean", "square-open", size),
+        _dots(X[sample.noisy], "flipped", "noisy", "diamond-open", size + 8),
     ]
 
 
 def _boundary(w: Array, name: str, colour: str, dash: str = "solid", level: float = 0) -> Mark:
     """The line w·x = level."""
     ends = level * w / (w @ w) + np.outer([-40, 40], [-w[1], w[0]]) / np.linalg.norm(w)
-    return line(*ends.T, name, colour, dash, width=1.2 if level else 2.5)
+    return line(ends[:, 0], ends[:, 1], name, colour, dash, width=1.2 if level else 2.5)
 
 
 def _plane(title: str, marks: list[Mark], reading: str, reach: float = 5.5) -> Figure:
@@ -42,6 +46,9 @@ def margins(sample: Sample, fit: Fit | None, guess: Array) -> Figure:
     """The reader's own unit vector against the maximum margin."""
     scores = sample.Z @ guess
     marks = [*_points(sample), _boundary(guess, "your line", "contrast", "dash")]
+    marks.append(
+        line([0, 2 * guess[0]], [0, 2 * guess[1]], "your w, on the +1 side", "contrast", width=4)
+    )
     if scores.min() > 0:
         reading = f"Your line separates the labels with margin {scores.min():.2f}."
     else:
@@ -52,14 +59,14 @@ def margins(sample: Sample, fit: Fit | None, guess: Array) -> Figure:
         marks += [
             _boundary(fit.w, "maximum margin", "simulation"),
             *(_boundary(fit.w, "", "simulation", "dot", level) for level in (-1, 1)),
-            dots(*sample.X[fit.support].T, "support vectors", "simulation", "circle-open", 17),
+            _dots(sample.X[fit.support], "support vectors", "simulation", "circle-open", 17),
         ]
         reading += f" The maximum margin is {fit.margin:.2f}."
     return _plane("The widest empty corridor", marks, reading)
 
 
 def cloud(sample: Sample, model: Model, reading: str) -> Figure:
-    mean = line([0, model.mu[0]], [0, model.mu[1]], "μ", "theorem", width=4)
+    mean = line([0, model.mu[0]], [0, model.mu[1]], "μ", "reference", width=4)
     return _plane("A sample in two dimensions", [*_points(sample), mean], reading)
 
 

@@ -8,7 +8,7 @@ from ..maths import lemmas
 from ..maths.descent import Path
 from ..maths.draw import Draw
 from .losses import flow_span, time_axis
-from .marks import axis, bars, hline, line, log_axis, vspan
+from .marks import axis, bars, hline, labels, line, log_axis, vspan
 from .panel import Figure
 from .text import pretty
 
@@ -29,7 +29,7 @@ def induction(draw: Draw, c1: float) -> Figure:
     else:
         shrinks = "shrinks anyway" if actual[1:].max() <= 0 else "can really grow"
         reading += f"no longer proves it, and the ratio {shrinks}."
-    axes = axis("A, the ratio before the step", A[0], A[2]), axis("change in log A, / αHp")
+    axes = axis("A, the ratio before the step", A[0], A[2]), axis("log(A′/A) / (αHp)")
     return Figure("One step of the induction", *axes, marks, reading)
 
 
@@ -42,9 +42,12 @@ def signal_growth(draw: Draw, path: Path, c1: float) -> Figure:
     ]
     reading = (
         f"The slope is θ. It ends at {pretty(draw.theta(path.coefficients[-1]))}, "
-        f"and the lemma promises {pretty(promised)}."
+        f"and the lemma's formula gives {pretty(promised)}."
     )
-    return Figure("Signal against length", axis("‖v‖", 0), axis("μ·v"), marks, reading)
+    # The scale is that of noiseless learning, so that a collapse looks like one.
+    top = 1.2 * length[-1] * draw.model.m * (draw.n / (draw.model.p + draw.n * draw.model.m)) ** 0.5
+    y = axis("μ·v", min(1.1 * signal.min(), -top / 20), max(top, 1.1 * signal.max()))
+    return Figure("Signal against length", axis("‖v‖", 0), y, marks, reading)
 
 
 def noisy_share(draw: Draw, path: Path) -> Figure:
@@ -61,26 +64,21 @@ def noisy_share(draw: Draw, path: Path) -> Figure:
     return Figure("The noisy share of the loss", time_axis(path), y, marks, reading)
 
 
+def _cost(before: float, after: float) -> str:
+    return "fails" if after > before else "≤ 0" if after <= 0 else f"÷ {before / after:.1f}"
+
+
 def chain(draw: Draw, c1: float) -> Figure:
     steps = lemmas.margin_chain(draw, c1)
     names, values = list(steps), np.array(list(steps.values()))
-    factors = [
-        "not positive"
-        if after <= 0
-        else ""
-        if before <= 0
-        else "fails"
-        if after > before
-        else f"÷ {before / after:.1f}"
-        for before, after in itertools.pairwise(values)
-    ]
     low, high = values[values > 0].min() / 3, values.max() * 3
-    later = bars(
-        names[1:], np.where(values > 0, values, np.nan)[1:], "after each inequality", "theorem"
-    )
+    shown = np.where(values > 0, values, np.nan)  # a log axis has no place for the others
+    steps_taken = itertools.pairwise(values)
+    texts = ["≤ 0" if values[0] <= 0 else "", *itertools.starmap(_cost, steps_taken)]
     marks = [
-        bars(names[0], values[0], "the true θ"),
-        later | {"text": factors, "textposition": "outside"},
+        bars(names[0], shown[0], "the true θ"),
+        bars(names[1:], shown[1:], "after each step", "theorem"),
+        labels(names, 1.4 * values.clip(low), texts),
     ]
     reading = (
         f"The triangle inequality costs a factor of {values[2] / values[3]:.1f}, "

@@ -9,25 +9,25 @@ NODES = {
     "Theorem A.4": (10, 4, "Bernstein", "03-margin-to-error", []),
     "Theorem A.2": (50, 4, "Hoeffding", "03-margin-to-error", []),
     "Lemma 4.1": (90, 4, "coupling", "02-data-and-noise", []),
-    "Lemma A.5": (10, 18, "lengths", GOOD, ["Theorem A.4"]),
-    "Lemma A.6": (30, 18, "overlaps", GOOD, ["Theorem A.2", "Theorem A.4"]),
+    "Lemma A.5": (10, 15, "lengths", GOOD, ["Theorem A.4"]),
+    "Lemma A.6": (30, 25, "overlaps", GOOD, ["Theorem A.2", "Lemma A.5"]),
     "Lemma A.7": (50, 18, "clean signal", GOOD, ["Theorem A.2"]),
     "Lemma A.8": (70, 18, "noisy signal", GOOD, ["Theorem A.2"]),
     "Lemma A.9": (90, 18, "few flips", TOGETHER, ["Theorem A.2", "Lemma 4.1"]),
-    "Lemma A.10": (10, 30, "separable", TOGETHER, ["Lemma A.5", "Lemma A.6"]),
-    "Lemma 4.7": (50, 41, "good event", TOGETHER, [f"Lemma A.{k}" for k in range(5, 11)]),
-    "Lemma B.1": (10, 52, "loss falls", DESCENT, ["Lemma 4.7"]),
-    "Lemma 4.8": (30, 63, "losses close", "07-no-example-dominates", ["Lemma 4.7", "Lemma B.1"]),
-    "Lemma 4.5": (70, 63, "limit is w", DESCENT, ["Lemma 4.7"]),
-    "Lemma 4.4": (50, 74, "large θ", "08-signal-survives", ["Lemma 4.8", "Lemma 4.7", "Lemma 4.5"]),
-    "Lemma 4.3": (90, 74, "θ to error", "03-margin-to-error", ["Theorem A.2", "Lemma 4.1"]),
-    "Theorem 3.1": (70, 85, "the bound", "09-theorem", ["Lemma 4.4", "Lemma 4.3"]),
-    "Corollary 3.2": (50, 96, "Gaussian", "09-theorem", ["Theorem 3.1"]),
-    "Corollary 3.3": (90, 96, "Boolean", "09-theorem", ["Theorem 3.1"]),
+    "Lemma A.10": (10, 35, "separable", TOGETHER, ["Lemma A.5", "Lemma A.6"]),
+    "Lemma 4.7": (50, 44, "good event", TOGETHER, [f"Lemma A.{k}" for k in range(5, 11)]),
+    "Lemma B.1": (30, 54, "loss falls", DESCENT, ["Lemma 4.7"]),
+    "Lemma 4.8": (20, 65, "losses close", "07-no-example-dominates", ["Lemma 4.7", "Lemma B.1"]),
+    "Lemma 4.5": (68, 65, "limit is w", DESCENT, ["Lemma 4.7", "Lemma B.1"]),
+    "Lemma 4.4": (50, 75, "large θ", "08-signal-survives", ["Lemma 4.8", "Lemma 4.7", "Lemma 4.5"]),
+    "Lemma 4.3": (90, 75, "θ to error", "03-margin-to-error", ["Theorem A.2", "Lemma 4.1"]),
+    "Theorem 3.1": (70, 86, "the bound", "09-theorem", ["Lemma 4.4", "Lemma 4.3"]),
+    "Corollary 3.2": (50, 97, "Gaussian", "09-theorem", ["Theorem 3.1"]),
+    "Corollary 3.3": (90, 97, "Boolean", "09-theorem", ["Theorem 3.1"]),
 }
 
 STYLE = """
-.mm-map { position: relative; height: 50em; max-width: 48em; margin: 1em auto;
+.mm-map { position: relative; height: 54em; max-width: 48em; margin: 1em auto;
   font: clamp(10px, 2.3vw, 15px)/1.2 system-ui, sans-serif; }
 .mm-map svg { position: absolute; width: 100%; height: 100%; overflow: visible; }
 .mm-map a { position: absolute; width: 17%; padding: 0.35em 0; transform: translate(-50%, -50%);
@@ -65,4 +65,5 @@ def _edge(x0: int, y0: int, x: int, y: int) -> str:
     if y - y0 < 60:
         return f"M{x0} {top} C{x0} {top + 4} {x} {bottom - 4} {x} {bottom}"
     gap = x - 10
-    return f"M{x0} {top} C{x0} {top + 4} {gap} {top + 1} {gap} {top + 8} V{bottom - 6} Q{gap} {bottom - 2} {x} {bottom}"
+    into_gap = f"M{x0} {top} C{x0} {top + 4} {gap} {top + 1} {gap} {top + 8}"
+    return f"{into_gap} V{bottom - 6} Q{gap} {bottom - 2} {x} {bottom}"

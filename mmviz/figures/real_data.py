@@ -19,14 +19,14 @@ MOST_IMAGES = 24
 
 def held_out_error(data: Dataset, sweep: Sweep, extra: int) -> Figure:
     p, runs = along(sweep, "p"), sweep.runs
-    guess = min(np.mean(data.y > 0), np.mean(data.y < 0))
+    guess = float(min(np.mean(data.y > 0), np.mean(data.y < 0)))
     marks = [
         hline(guess, "guessing the commoner class", dash="dot"),
         vline(p[0] + extra, "current p", dash="solid"),
         line(p, runs.mean_error, width=1.5),
         *simulated(p, runs.test_error, "held-out error"),
     ]
-    reading = f"{method(runs.draws)} The draws reuse the same rows, so the bars describe this data set only."
+    reading = f"{method(runs.draws)} They all reuse this data set's rows."
     if runs.separable.any():
         best = np.nanargmin(runs.mean_error)
         reading += (
@@ -56,9 +56,7 @@ def flipped_images(data: Dataset, rows: Array) -> Figure | Readout:
     if not rows.size:
         return Readout("No label was flipped in this draw.")
     if data.image_shape is None:
-        listed = ", ".join(map(str, np.sort(rows)[:MOST_IMAGES])) + ", …" * (
-            len(rows) > MOST_IMAGES
-        )
+        listed = ", ".join(map(str, np.sort(rows)))
         return Readout(f"Rows whose labels were flipped, counting from 0: {listed}")
     shown = rows[:MOST_IMAGES][np.argsort(data.y[rows[:MOST_IMAGES]], kind="stable")]
     stride = math.ceil(max(data.image_shape) / 32)
@@ -76,9 +74,10 @@ def flipped_images(data: Dataset, rows: Array) -> Figure | Readout:
     marks = [heatmap(np.arange(mosaic.shape[1]), -np.arange(len(mosaic)), mosaic, "pixel", **style)]
     (first, second), count = data.classes, int(np.sum(data.y[shown] < 0))
     reading = (
-        f"{count} of “{first}” labelled “{second}”, then {len(shown) - count} of “{second}” "
-        f"labelled “{first}”."
-        + (f" {len(rows) - len(shown)} more are not shown." * (len(rows) > len(shown)))
+        f"The first {count} are really “{first}” but were labelled “{second}”. "
+        "The rest were flipped the other way."
     )
+    if len(rows) > len(shown):
+        reading += f" Another {len(rows) - len(shown)} are not shown."
     axes = axis("", visible=False), axis("", visible=False, scaleanchor="x")
     return Figure("The images whose labels were flipped", *axes, marks, reading)

@@ -23,15 +23,18 @@ def errors(sweep: Sweep, steps: int, bayes: float) -> Figure:
         *not_separable(p, np.mean(~np.isnan(margin), axis=1)),
         hline(bayes, "Bayes rule", dash="dot"),
         mean_line(p, squares, "least squares", colour="contrast", dash="dash", symbol="square"),
-        mean_line(p, one_step, "one step, Σz", colour="#7cc47f", dash="dot", symbol="triangle-up"),
-        mean_line(p, early, f"stopped at t = {steps}", colour="#24707a", dash="dash", symbol="x"),
+        mean_line(p, one_step, "one step, Σz", colour="rival", symbol="triangle-up"),
+        mean_line(p, early, f"stopped at t = {steps}", colour="#24707a", dash="dot", symbol="x"),
         mean_line(p, margin, "maximum margin, separable draws", symbol="circle"),
     ]
     cost = average(margin - one_step)[0]
     reading = method(sweep.done)
     if not np.isnan(cost).all():
         worst = np.nanargmax(cost)
-        reading += f" Maximum margin minus Σz is at most {pretty(round(cost[worst], 3))}, at p = {pretty(p[worst])}."
+        reading += (
+            f" The maximum margin's error exceeds the one-step error by up to "
+            f"{max(cost[worst], 0):.3f}, at p = {pretty(p[worst])}."
+        )
     return Figure(
         "Five classifiers on the same draws",
         _p_axis(p),
@@ -77,7 +80,8 @@ def crowd(flipped: Array, accuracy: Array, experts: int) -> Figure:
         dots(flipped[-1], accuracy[-1], size=11),
     ]
     reading = (
-        f"With {flipped[-1]} of {experts} votes reversed, w is {np.degrees(np.arccos(cosine[-1])):.0f}° "
+        f"With {flipped[-1]} of {experts} votes reversed, "
+        f"w is {np.degrees(np.arccos(cosine[-1])):.0f}° "
         f"from the best vote, and is right {accuracy[-1]:.1%} of the time."
     )
     return Figure("The wisdom of crowds", axis("votes reversed"), axis("", 0, 1.05), marks, reading)

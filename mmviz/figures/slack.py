@@ -7,23 +7,21 @@ from .marks import axis, examples, line
 from .panel import Figure
 
 
-def margin_split(relevant: Array, irrelevant: Array, noisy: Array) -> Figure:
-    """Each training margin, split into the part from the first s features and the rest."""
+def score_split(relevant: Array, irrelevant: Array, noisy: Array, test_error: float) -> Figure:
+    """Each training score, split into the part from the first s features and the rest."""
     low, high = min(relevant.min(), 0) - 0.3, max(relevant.max(), 1) + 0.3
     ends = np.array([low, high])
-    marks = [line(ends, 1 - ends, "total margin = 1", "theorem", "dash", 1.5)]
-    reading = (
-        f"On average, a clean example gets {relevant[~noisy].mean():.2f} from the relevant features"
-    )
+    marks = [line(ends, 1 - ends, "total score = 1", "theorem", "dash", 1.5)]
+    reading = f"The test error is {test_error:.3f}."
     if noisy.any():
         reading += (
-            f". A noisy one gets {relevant[noisy].mean():.2f} from them, and "
-            f"{irrelevant[noisy].mean():.2f} from the irrelevant ones"
+            f" On average a noisy example gets {relevant[noisy].mean():.2f} from the relevant "
+            f"features, and {irrelevant[noisy].mean():.2f} from the rest."
         )
     return Figure(
-        "Where each training margin comes from",
-        axis("margin from the s relevant features", low, high, zeroline=True),
-        axis("margin from the rest"),
+        "Where each training score comes from",
+        axis("score from the s relevant features", low, high, zeroline=True),
+        axis("score from the rest"),
         marks + examples(relevant, irrelevant, noisy),
-        reading.replace("-", "−") + ".",
+        reading.replace("-", "−"),
     )

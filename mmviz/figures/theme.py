@@ -13,6 +13,7 @@ COLOURS = {
     "prediction": "#d99700",  # heuristics and approximations
     "theorem": "#c4609b",  # bounds, and what a lemma allows
     "contrast": "#56b4e9",  # a second measured quantity
+    "rival": "#8c6bb1",  # the one-step classifier
     "reference": "#8a8a8a",  # guides such as η
 }
 
@@ -24,7 +25,7 @@ SERIES = [
 ]
 
 SIGNED_SCALE = [[0, "#8c6bb1"], [0.5, "#f4f4f4"], [1, "#00785a"]]
-ERROR_SCALE = [[0, "#fdf6e3"], [0.25, "#f0c75e"], [0.6, "#b0772b"], [1, "#4a3520"]]
+ERROR_SCALE = [[0, "#fffbe8"], [0.25, "#f0c75e"], [0.6, "#b0772b"], [1, "#4a3520"]]
 
 LAYOUT: dict[str, Any] = {
     "margin": {"l": 58, "r": 14, "t": 8, "b": 44},

@@ -90,9 +90,12 @@ def _enumerate(groups: _Groups) -> tuple[float, Array, Array, int]:
     mean = np.append(np.cumsum((size * w * bias)[::-1])[::-1], 0)
     squares = np.append(np.cumsum((size * w**2)[::-1])[::-1], 0)
     reach = 5 * np.sqrt(squares) + TIE  # Hoeffding: the rest strays further with odds of 4·10⁻⁶
+    sums: Array
+    mass: Array
     state = decided, sums, mass, start = 0.0, np.zeros(1), np.ones(1), 0
     for end in np.append(np.flatnonzero(np.diff(w)) + 1, len(w)):
-        law, lowest = np.ones(1), 0
+        law: Array = np.ones(1)
+        lowest = 0
         for b, count in zip(bias[start:end], size[start:end], strict=True):
             chances = binomial_law(count, (1 + b) / 2)
             heads = np.flatnonzero(chances > 1e-12)

@@ -128,7 +128,7 @@ def gradient_descent(
         gram = (X @ X.T * np.outer(y, y)).dot
     else:
 
-        def gram(a: Array) -> Array:  # type: ignore[misc]
+        def gram(a: Array) -> Array:
             return np.asarray(y * (X @ ((a * y) @ X)))
 
     path = _iterate(gram, lengths, steps, step_size, loss)

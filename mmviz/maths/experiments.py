@@ -38,7 +38,7 @@ class Experiment:
 
 
 def _growing(model: RareWeak, p: Array) -> dict[str, tuple[RareWeak, dict[str, Array]]]:
-    return {f"s = p^{b}": (model, {"p": p, "s": np.round(p**b)}) for b in (0.5, 0.55, 0.65)}
+    return {f"β = {b}": (model, {"p": p, "s": np.round(p**b)}) for b in (0.5, 0.55, 0.65)}
 
 
 _P = np.array([100, 200, 300, 500, 1000, 1500, 2000, 3000])
@@ -61,7 +61,9 @@ PAPER_FIGURES = {
         "s",
         {f"γ = {g}": (BooleanRareWeak(500, 100, g, 0.1), {"s": _S}) for g in _GAMMAS},
     ),
-    4: Experiment("Figure 4: γ = 0.1", "p", _growing(BooleanRareWeak(100, 10, 0.1, 0.1), _P)),
+    4: Experiment(
+        "Figure 4: s = pᵝ, γ = 0.1", "p", _growing(BooleanRareWeak(100, 10, 0.1, 0.1), _P)
+    ),
 }
 
 # A Gaussian γ of 0.2 gives the same ‖μ‖² as a Boolean γ of 0.1.

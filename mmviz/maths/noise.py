@@ -27,13 +27,13 @@ JITTER = 0.05
 
 def direction(rule: str, mu: Array) -> Array:
     """The adversary's unit vector u: along μ, along −μ, or orthogonal to μ."""
-    along = mu / np.linalg.norm(mu)
+    along: Array = mu / np.linalg.norm(mu)
     if rule != "coordinated":
         return along if rule == "confident" else -along
     axis = len(mu) - 1 - np.argmin(np.abs(along[::-1]))
     across: Array = -along[axis] * along
     across[axis] += 1
-    return across / np.linalg.norm(across)
+    return np.asarray(across / np.linalg.norm(across))
 
 
 def jittered_threshold(characteristic: Callable[[float], complex], eta: float) -> float:

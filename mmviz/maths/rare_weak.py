@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 from . import checks, coins
 from .bits import BitColumns
@@ -65,6 +65,11 @@ class GaussianRareWeak(RareWeak, GaussianLaw):
     (100, 100)
     """
 
+    @property
+    def bayes_error(self) -> float:
+        """The test error of w = μ, the best possible under random flips."""
+        return random_flip_error(float(ndtr(-math.sqrt(self.m))), self.eta)
+
     def check_size(self, n: int) -> None:
         """Any p fits."""
 
@@ -106,6 +111,13 @@ class BooleanRareWeak(RareWeak, ProductLaw):
     @property
     def kappa(self) -> float:
         return 1 - self.m / self.p
+
+    @property
+    def bayes_error(self) -> float:
+        """The test error of w = μ, the best possible under random flips."""
+        lead = 2 * np.arange(self.s + 1) - self.s
+        wrong = coins.binomial_law(self.s, 0.5 + self.gamma) @ (1 - np.sign(lead)) / 2
+        return random_flip_error(float(wrong), self.eta)
 
     def draw_from(self, source: Source) -> Draw:
         if self.noise != "random":

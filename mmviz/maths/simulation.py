@@ -173,7 +173,7 @@ def refine(show: Callable[..., Any], *sweeps: Sweep) -> Iterator[Any]:
             yield None
 
 
-def _points(model: Any, parameters: dict[str, Any]) -> list[tuple[Population, int]]:
+def _points(model: Any, parameters: dict[str, Any]) -> list[tuple[Any, int]]:
     if not isinstance(model, Population):
         raise ValueError(f"model must be a model such as BooleanRareWeak(...); got {model!r}")
     for name in parameters:
@@ -181,7 +181,7 @@ def _points(model: Any, parameters: dict[str, Any]) -> list[tuple[Population, in
     moving = {
         name: values
         for name, values in parameters.items()
-        if hasattr(values, "__len__") and getattr(values, "ndim", 1)
+        if hasattr(values, "__len__") and getattr(values, "ndim", None) != 0
     }
     lengths = {name: len(values) for name, values in moving.items()}
     if len(set(lengths.values())) > 1 or not all(0 < size <= 10**5 for size in lengths.values()):

@@ -46,7 +46,7 @@ def bound(model: Model, c: float) -> float:
 
 def bound_curve(m: ArrayLike, p: ArrayLike, eta: float, c: float) -> Any:
     """`bound` for arrays of m = ‖μ‖² and p."""
-    return eta + np.exp(-checks.positive("c", c) * np.square(m) / p)
+    return eta + np.exp(-checks.positive("c", c) * np.square(m) / np.asarray(p))
 
 
 def proof_c(c1: float = 1.0) -> float:

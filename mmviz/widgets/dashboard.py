@@ -13,7 +13,7 @@ from ..maths.descent import Path, descend
 from ..maths.draw import Draw
 from ..maths.rare_weak import BooleanRareWeak, RareWeak
 from ..maths.simulation import Sweep, refine
-from .controls import Slider
+from .controls import Slider, Values
 from .explorer import Explorer
 from .setting import Setting
 
@@ -31,7 +31,7 @@ C = Slider(
     },
 )
 
-PRESETS = {
+PRESETS: dict[str, Values] = {
     "Figure 1": {},
     "Benign, all six events hold": {
         "model": "gaussian",

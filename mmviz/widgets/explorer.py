@@ -50,7 +50,7 @@ class Explorer(anywidget.AnyWidget):
 
     _esm = wire.static("dom.js", "controls.js", "panels.js", "share.js", "explorer.js")
     _css = wire.static("widgets.css")
-    spec = traitlets.Dict().tag(sync=True)  # type: ignore[var-annotated]
+    spec = traitlets.Dict().tag(sync=True)
 
     def __init__(
         self,

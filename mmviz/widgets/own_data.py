@@ -58,7 +58,7 @@ def explore(X: Any, y: Any) -> Explorer:
         source = Source(n, seed)
         return real_data.flipped_images(data, data.split(source)[0][source.flips(eta)])
 
-    most = min(N.high, rows - max(MIN_HELD_OUT, rows // 5))  # type: ignore[type-var]
+    most = min(N.high, rows - max(MIN_HELD_OUT, rows // 5))
     return Explorer(
         error,
         summary,

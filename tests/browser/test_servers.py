@@ -47,9 +47,10 @@ def test_a_visitor_cannot_run_code_or_read_other_files(dashboard, server, tmp_pa
             const { kernelId } = JSON.parse(document.getElementById("jupyter-config-data").text);
             const socket = new WebSocket(`ws://${location.host}/api/kernels/${kernelId}/channels`);
             await new Promise((resolve) => (socket.onopen = resolve));
-            const header = { msg_id: "1", msg_type: "execute_request", session: "1", version: "5.3" };
+            const header = { msg_id: "1", msg_type: "execute_request", version: "5.3" };
             const content = { code, silent: false };
-            socket.send(JSON.stringify({ header, parent_header: {}, metadata: {}, content, channel: "shell" }));
+            const message = { header, parent_header: {}, metadata: {}, content, channel: "shell" };
+            socket.send(JSON.stringify(message));
         }""",
         f"open({str(marker)!r}, 'w')",
     )
