@@ -48,12 +48,20 @@ def rows() -> Iterator[Row]:
 
 
 def _sweeps(name, make, draws=40) -> Row:
+    """Against the script with its samples written plainly, and with them tuned."""
     rng, points = np.random.default_rng(0), [point for sweep in make(1) for point in sweep.points]
-    ours, theirs = medians(
+
+    def script(sample):
+        return [usual.error_of_one_draw(sample, rng, n, m.p, m.s, m.gamma, m.eta) for m, n in points]
+
+    ours, plain, tuned = medians(
         lambda: [sweep.finish() for sweep in make(draws)],
-        lambda: [usual.error_of_one_draw(rng, n, m.p, m.s, m.gamma, m.eta) for m, n in points],
+        partial(script, usual.plain_sample),
+        partial(script, usual.tuned_sample),
     )
-    return speedup(f"{name}, one draw", ours / draws, theirs)
+    ours /= draws
+    ratios = f"{plain / ours:.0f}× faster (tuned: {tuned / ours:.0f}×)"
+    return f"{name}, one draw", duration(ours), f"{duration(plain)} ({duration(tuned)})", ratios
 
 
 def _fits() -> Iterator[Row]:

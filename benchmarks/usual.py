@@ -1,4 +1,4 @@
-"""What a user would write without mmviz, with no handicap."""
+"""What a user would write without mmviz."""
 
 import warnings
 
@@ -9,7 +9,15 @@ from sklearn.svm import LinearSVC
 warnings.simplefilter("ignore", ConvergenceWarning)
 
 
-def boolean_sample(rng, n, p, s, gamma, eta):
+def plain_sample(rng, n, p, s, gamma, eta):
+    X = 2.0 * rng.integers(0, 2, (n, p), dtype=bool) - 1
+    X[:, :s] = np.where(rng.random((n, s)) < 0.5 + gamma, 1, -1)
+    clean = rng.choice([-1, 1], n)
+    return X * clean[:, None], np.where(rng.random(n) < eta, -clean, clean)
+
+
+def tuned_sample(rng, n, p, s, gamma, eta):
+    """The same, in packed bits and bytes for as long as possible."""
     bits = np.unpackbits(rng.integers(0, 256, (n, -(-p // 8)), np.uint8), axis=1, count=p)
     bits[:, :s] = rng.random((n, s), np.float32) < 0.5 + gamma
     clean = rng.choice(np.int8([-1, 1]), n)
@@ -21,8 +29,8 @@ def svc(X, y, **options):
     return LinearSVC(loss="hinge", C=1e6, fit_intercept=False, **options).fit(X, y)
 
 
-def error_of_one_draw(rng, n, *model):
-    return 1 - svc(*boolean_sample(rng, n, *model)).score(*boolean_sample(rng, 1000, *model))
+def error_of_one_draw(sample, rng, n, *model):
+    return 1 - svc(*sample(rng, n, *model)).score(*sample(rng, 1000, *model))
 
 
 def descent(X, y, steps, step_size):

@@ -43,6 +43,13 @@ def test_each_point_of_a_sweep_is_a_simulation(kind, moving):
         np.testing.assert_allclose(errors, simulate(kind(**point), n, 4, 7).test_error, atol=1e-6)
 
 
+def test_a_sweep_over_n_grows_one_sample():
+    model = BooleanRareWeak(200, 50, 0.2, 0.1)
+    sample, sizes = model.sample(60, seed=2), [5, 60, 25]
+    wanted = [model.risk(mmviz.max_margin(sample.X[:n], sample.y[:n]).w) for n in sizes]
+    np.testing.assert_allclose(sweep(model, sizes, draws=1, seed=2).mean_error, wanted, atol=1e-3)
+
+
 def test_simulate_agrees_with_fitting_explicit_samples():
     model = GaussianRareWeak(150, 20, 0.6, 0.1)
     samples = [model.sample(40, seed) for seed in range(400)]

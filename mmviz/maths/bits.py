@@ -1,6 +1,6 @@
 """Boolean features with a Gram matrix that is updated, not rebuilt, as their number changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -26,7 +26,7 @@ class BitColumns:
     def first(self, count: int) -> Array:
         """The first `count` features, shape (count, n)."""
         while self._drawn < count:
-            block = self._features[self._drawn : min(self._drawn + BLOCK, count)]
+            block = self._features[self._drawn : self._drawn + BLOCK]
             bits = self._bits(len(block)).view(np.int8)
             bits += bits
             bits -= 1
@@ -46,6 +46,11 @@ class BitColumns:
             self._counted = count
         return self._gram
 
+    def totals(self, count: int) -> Array:
+        """Each example's sum over the first `count` features."""
+        parts = (np.ones(len(block), np.float32).dot(block) for block in _blocks(self.first(count)))
+        return sum(parts, np.zeros(self._n))
+
     def combine(self, count: int, coefficients: Array) -> Array:
         """The first `count` weights of the classifier with these coefficients on the examples."""
         if count <= BLOCK:
@@ -62,6 +67,8 @@ class BitColumns:
         return np.asarray(uniform < int(self._chance * 2**32))
 
 
-def _blocks(features: Array) -> Iterator[Array]:
-    for start in range(0, len(features), BLOCK):
-        yield features[start : start + BLOCK].astype(np.float32, copy=False)
+def _blocks(features: Array) -> Iterable[Array]:
+    if features.dtype == np.float32:  # small enough to have been stored that way
+        return [features]
+    starts = range(0, len(features), BLOCK)
+    return (features[start : start + BLOCK].astype(np.float32) for start in starts)

@@ -34,18 +34,22 @@ def below_zero(w: Array, bias: Array) -> float:
     return min(max(decided + _invert(sums, mass, rest), 0.0), 1.0)
 
 
-def edgeworth(signal: Array, noise: Array, bias: float) -> float | None:
-    """A fast series for weights in general position; None where a few of them dominate."""
-    signal2, noise2, v = signal * signal, noise * noise, 1 - bias**2
-    variance = v * float(signal.dot(signal)) + float(noise.dot(noise))
-    signal4, noise4 = v * float(signal2.dot(signal2)), float(noise2.dot(noise2))
+def edgeworth(signal: Array, bias: float, noise2: float, noise4: float) -> float | None:
+    """A fast series for weights in general position; None where a few of them dominate.
+
+    `signal` holds the weights of the biased coins. For the fair ones, `noise2` and `noise4` are
+    the sums of the weights' squares and fourth powers.
+    """
+    signal2, v = signal * signal, 1 - bias**2
+    variance = v * float(signal.dot(signal)) + noise2
+    signal4 = v * float(signal2.dot(signal2))
     if not signal4 + noise4 < 0.08 * variance**2:
         return None
     skew = -2 * bias * v * float(signal2.dot(signal)) / variance**1.5
     kurtosis = -2 * ((1 - 3 * bias**2) * signal4 + noise4) / variance**2
     if abs(skew) > 0.2:
         return None
-    x = -bias * float(signal.sum()) / math.sqrt(variance)
+    x = -bias * float(np.add.reduce(signal)) / math.sqrt(variance)
     correction = (
         skew / 6 * (x**2 - 1)
         + kurtosis / 24 * (x**3 - 3 * x)

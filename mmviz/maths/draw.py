@@ -50,6 +50,12 @@ class Cloud(NamedTuple):
     quick_risk: Callable[[Array], float | None] = lambda coefficients: None
 
 
+class _Solution(NamedTuple):
+    dual: Array
+    scores: Array
+    w: Array | None  # kept where the Gram matrix was not enough: Σaₖzₖ may then cancel badly
+
+
 class Draw:
     """A training set as the proof sees it: only inner products among μ and the zₖ = yₖxₖ.
 
@@ -64,8 +70,19 @@ class Draw:
 
     def __init__(self, model: Any, cloud: Cloud, noisy: Array):
         self.model, self.noisy, self.n = model, noisy, len(noisy)
-        self._cloud, self._signs = cloud, 1.0 - 2.0 * noisy
+        self._cloud, self._signs = cloud, np.where(noisy, -1.0, 1.0)
         self.mu_z: Array = cloud.along_mu * self._signs
+
+    def first(self, n: int) -> Draw:
+        """The same draw, cut to its first n examples."""
+        cloud, padding = self._cloud, np.zeros(self.n - n)
+        cut = cloud._replace(
+            gram=cloud.gram[:n, :n].copy(),
+            along_mu=cloud.along_mu[:n],
+            rows=lambda: cloud.rows()[:n],
+            quick_risk=lambda coefficients: cloud.quick_risk(np.append(coefficients, padding)),
+        )
+        return Draw(self.model, cut, self.noisy[:n])
 
     @cached_property
     def K(self) -> Array:
@@ -78,43 +95,38 @@ class Draw:
         return np.asarray(self._cloud.rows() * self._signs[:, None])
 
     @cached_property
-    def _solution(self) -> tuple[Array | None, Array | None]:
-        """The dual weights, and w itself where the Gram matrix was not enough."""
-        signed = pivot(self._cloud.gram, self._signs) if self.n <= self.model.p else None
-        if signed is not None:
-            return np.abs(signed), None
+    def _solution(self) -> _Solution | None:
+        if self.n <= self.model.p and (solved := pivot(self._cloud.gram, self._signs)):
+            return _Solution(np.abs(solved[0]), solved[1], None)
+        Z = self.Z
         try:
-            fit = least_distance(self.Z)
+            fit = least_distance(Z)
         except NotSeparableError:
-            return None, None
-        return fit.dual, fit.w
+            return None
+        return _Solution(fit.dual, Z @ fit.w, fit.w)
 
     @property
     def separable(self) -> bool:
-        return self._solution[0] is not None
+        return self._solution is not None
 
     @property
     def dual(self) -> Array:
         """The maximum-margin classifier's coefficients. Raises `NotSeparableError`."""
-        if (dual := self._solution[0]) is None:
+        if self._solution is None:
             raise NotSeparableError("this draw is not separable, so it has no maximum margin")
-        return dual
+        return self._solution.dual
 
     @property
     def test_error(self) -> float:
         """The maximum-margin classifier's test error; NaN if the draw is not separable."""
-        dual, w = self._solution
-        return math.nan if dual is None else self._risk(dual * self._signs, w)
+        solution = self._solution
+        return self._risk(solution.dual * self._signs, solution.w) if solution else math.nan
 
     @property
     def train_error(self) -> float:
         """The share of training labels that it gets wrong; NaN if the draw is not separable."""
-        dual, w = self._solution
-        if dual is None:
-            return math.nan
-        cloud = self._cloud
-        scores = cloud.gram.dot(dual * self._signs) if w is None else cloud.rows() @ w
-        return np.count_nonzero(scores * self._signs <= 0) / self.n
+        solution = self._solution
+        return np.count_nonzero(solution.scores <= 0) / self.n if solution else math.nan
 
     def risk(self, coefficients: Array) -> float:
         """The test error of any w."""

@@ -5,7 +5,6 @@ a ≥ 0, Ka ≥ 1, and (Ka)ₖ = 1 wherever aₖ > 0. Every answer is checked ag
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +16,8 @@ from . import checks
 from .checks import Array
 from .threads import one_thread
 
-TOLERANCE = 1e-7  # on margins, which are 1 at the support vectors
+TOLERANCE = 1e-7  # on scores, which are 1 at the support vectors
+ALMOST_ONE = 1 - TOLERANCE / 100
 TOUCHING = 1e-12  # classes this close, relative to the data's scale, cannot be told apart
 UNVERIFIED = (
     "the maximum margin could not be verified in floating point, because it is tiny beside the "
@@ -85,35 +85,35 @@ def max_margin(X: ArrayLike, y: ArrayLike) -> Fit:
         # A NaN, an infinity or an extreme scale in X shows on the diagonal.
         if np.all((K.diagonal() > 1e-100) & (K.diagonal() < 1e100)):
             with one_thread():
-                signed = pivot(K, y)
-            if signed is not None:
-                return Fit(signed @ X, np.abs(signed), signed != 0)
+                solved = pivot(K, y)
+            if solved:
+                dual = np.abs(solved[0])
+                return Fit((dual * y) @ X, dual, dual > 0)
     with one_thread():
         return least_distance(checks.finite("X", X) * y[:, None])
 
 
-def pivot(gram: Array, y: Array) -> Array | None:
+def pivot(gram: Array, y: Array) -> tuple[Array, Array] | None:
     """Block principal pivoting on XXᵀ, starting from "every point is a support vector".
 
-    Returns the dual weights times the labels, or None if that does not give a verified optimum.
+    Returns the dual weights and the examples' scores, or None if it reaches no verified optimum.
     """
-    support: Any = slice(None)
-    block = gram
+    # Positional arguments (lower, overwrite), because this is the inner loop of every sweep.
+    _, signed, singular = dposv(gram.T, y, 1)
     for _ in range(30):
-        _, weights, singular = dposv(block.T, y[support], lower=True)
         if singular:
-            return None
-        signed = np.zeros(len(y))
-        signed[support] = weights
-        dual, margins = signed * y, gram.dot(signed) * y
-        if dual.min() >= 0 and margins.min() >= 1 - TOLERANCE / 100:
+            break
+        dual, scores = signed * y, gram.dot(signed) * y
+        if dual[dual.argmin()] >= 0 and scores[scores.argmin()] >= ALMOST_ONE:
             # Huge dual weights mean cancellation in the Gram matrix, and then only X will do.
-            rounding = 1e-15 * dual.sum() * gram.diagonal().max()
-            return signed if margins[support].max() + rounding <= 1 + TOLERANCE else None
-        support = np.where(dual == 0, margins < 1 - TOLERANCE / 100, dual > 0).nonzero()[0]
+            duality_gap = abs(dual.dot(scores) / signed.dot(y) - 1)
+            rounding = 1e-15 * dual.dot(gram.diagonal())
+            return (dual, scores) if duality_gap + rounding <= TOLERANCE else None
+        support = np.where(dual, dual > 0, scores < ALMOST_ONE).nonzero()[0]
         if not support.size:
-            return None
-        block = gram.take(support, 0).take(support, 1)
+            break
+        block, signed = gram.take(support, 0).take(support, 1), np.zeros(len(y))
+        _, signed[support], singular = dposv(block.T, y[support], 1, 1)
     return None
 
 

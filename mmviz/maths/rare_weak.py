@@ -15,6 +15,9 @@ from .noise import random_flip_error
 from .source import Source
 
 MAX_P = 10**12
+# The irrelevant weights' fourth powers shift the error by under 10⁻³ beyond this many features,
+# so a sample of them is enough.
+KURTOSIS_COLUMNS = 256
 
 
 @dataclass(frozen=True)
@@ -126,27 +129,34 @@ class BooleanRareWeak(RareWeak, ProductLaw):
         s, rest, bias = self.s, self.p - self.s, self._relevant_mean
 
         def series(coefficients: Array) -> float | None:
-            sizes = np.sort(np.abs(coefficients))
+            sizes = np.abs(coefficients)
+            sizes.sort()
             # Few distinct coefficients put the weights on a lattice, where the series fails.
             if np.count_nonzero(sizes[1:] > 1.000001 * sizes[:-1]) < 8:
                 return None
-            single = (coefficients / sizes[-1]).astype(np.float32)
-            clean = coins.edgeworth(signal.combine(s, single), noise.combine(rest, single), bias)
+            unit = coefficients / sizes[-1]
+            single, seen = unit.astype(np.float32), min(rest, KURTOSIS_COLUMNS)
+            weights, squares = signal.combine(s, single), np.square(noise.combine(seen, single))
+            noise2 = float(gram.dot(unit).dot(unit)) - float(weights.dot(weights)) if rest else 0.0
+            noise4 = float(squares.dot(squares)) * rest / max(seen, 1)
+            clean = coins.edgeworth(weights, bias, noise2, noise4)
             return None if clean is None else random_flip_error(clean, self.eta)
 
-        votes = source.keep("votes", lambda: signal.first(s).sum(0, float), (s, self.gamma))
+        along_mu = source.keep("along_mu", lambda: bias * signal.totals(s), (s, bias))
         gram = (signal.gram(s) + noise.gram(rest)).astype(float)
-        cloud = Cloud(gram, bias * votes, lambda: _stack(signal, s, noise, rest), self.risk, series)
+        cloud = Cloud(gram, along_mu, lambda: _stack(signal, s, noise, rest), self.risk, series)
         return Draw(self, cloud, source.flips(self.eta))
 
     def _columns(self, source: Source) -> tuple[BitColumns, BitColumns]:
-        def columns(name: str, chance: float) -> BitColumns:
-            room = max(self.p, source.widest)
-            return source.keep(
-                name, lambda: BitColumns(source.stream(name), source.n, room, chance), chance
-            )
+        def signal() -> BitColumns:
+            room = max(model.s for model in source.models or [self])
+            return BitColumns(source.stream("signal"), source.n, room, 0.5 + self.gamma)
 
-        return columns("signal", 0.5 + self.gamma), columns("noise", 0.5)
+        def noise() -> BitColumns:
+            room = max(model.p - model.s for model in source.models or [self])
+            return BitColumns(source.stream("noise"), source.n, room)
+
+        return source.keep("signal", signal, self.gamma), source.keep("noise", noise)
 
     def _rows(self, source: Source) -> Array:
         signal, noise = self._columns(source)

@@ -10,6 +10,7 @@ import numpy as np
 from . import checks
 from .checks import Array
 from .draw import MAX_N, Draw, Population
+from .model import Model
 from .source import Source
 from .threads import one_thread
 
@@ -73,8 +74,9 @@ def simulate(model: Population, n: int, draws: int = 500, seed: int = 0) -> Runs
 def sweep(model: Population, n: Any, *, draws: int = 500, seed: int = 0, **moving: Any) -> Runs:
     """`simulate` along a curve. Any of n, p, s, gamma and eta may be a sequence.
 
-    Several sequences move together. Each point gives exactly what `simulate` gives there, so
-    neighbouring points share their randomness and the curve is smooth.
+    Several sequences move together. The points share their randomness, so the curve is smooth.
+    When only n moves, they take the first n examples of one sample. Otherwise each point gives
+    the same numbers as `simulate` there.
 
     Examples
     --------
@@ -140,20 +142,28 @@ class Sweep:
         next(self._fits, None)
 
     def _work(self, seed: int, measure: Callable[[Draw], Sequence[float]]) -> Iterator[None]:
-        widest = max(model.p for model, _ in self.points)
         for index in range(self.target):
-            source = None
-            for point, (model, n) in enumerate(self.points):
-                if source is None or source.n != n:
-                    source = Source(n, seed, index, widest)
-                measures = measure(model.draw_from(source))
+            for point, measures in enumerate(map(measure, _draws(self.points, seed, index))):
                 if not self._values.size:
                     self._values = np.empty((len(measures), len(self.points), self.target))
                 self._values[:, point, index] = measures
-                self.done += point + 1 == len(self.points)
-                if self.done == self.target:
-                    source = None  # a finished sweep keeps no sample alive
-                yield
+                if point + 1 < len(self.points):
+                    yield
+            self.done += 1
+            yield
+
+
+def _draws(points: list[tuple[Any, int]], seed: int, index: int) -> Iterator[Draw]:
+    """One draw at each point, sharing what can be shared."""
+    first, sizes = points[0][0], [n for _, n in points]
+    if isinstance(first, Model) and len(set(sizes)) > 1 and all(m is first for m, _ in points):
+        yield from map(first.draw(max(sizes), seed, index).first, sizes)
+        return
+    source = None
+    for model, n in points:
+        if source is None or source.n != n:
+            source = Source(n, seed, index, [other for other, size in points if size == n])
+        yield model.draw_from(source)
 
 
 def refine(show: Callable[..., Any], *sweeps: Sweep) -> Iterator[Any]:

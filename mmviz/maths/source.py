@@ -4,7 +4,7 @@ Labels, features and flips have separate streams, so moving η does not redraw t
 raising p or s adds features to those already there. Shared links depend on these streams.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,10 +20,10 @@ STREAMS = ("labels", "flips", "signal", "noise", "lengths", "test", "rows")
 class Source:
     """Random streams for n examples, and the work that the points of a sweep share."""
 
-    def __init__(self, n: int, seed: int, index: int = 0, widest: int = 0):
+    def __init__(self, n: int, seed: int, index: int = 0, models: Sequence[Any] = ()):
         self.n = checks.whole("n", n, 1)
         self.key = checks.whole("seed", seed, 0), checks.whole("index", index, 0)
-        self.widest = widest  # the largest p that will be asked of this source
+        self.models = models  # all that will draw from this source, so that room can be reserved
         self._kept: dict[str, tuple[Hashable, Any]] = {}
 
     def stream(self, name: str) -> np.random.Generator:
