@@ -43,3 +43,31 @@ def explorers(name):
 @cache
 def results(name, explorer, preset=None):
     return explorers(name)[explorer].results(preset)
+
+
+def prose(name):
+    return "\n".join(cell.source for cell in read(name).cells if cell.cell_type == "markdown")
+
+
+def lesson(number):
+    return LESSONS[number - 1] if number else "dashboard"
+
+
+class Shown:
+    """What an explorer shows once it has finished. Lesson 0 is the dashboard."""
+
+    def __init__(self, number, explorer, preset=None):
+        self.panels = results(lesson(number), explorer, preset)
+        self.text = " ".join(panel.reading for panel in self.panels)
+        self.facts = {k: v for panel in self.panels for k, v in getattr(panel, "facts", {}).items()}
+        self.lamps = [on for panel in self.panels for on in getattr(panel, "lamps", {}).values()]
+
+    def mark(self, name):
+        marks = [mark for panel in self.panels for mark in getattr(panel, "marks", [])]
+        return next(mark for mark in marks if mark["name"].startswith(name))
+
+    def __getitem__(self, name):
+        return self.mark(name)["y"]
+
+    def at(self, name, x):
+        return self[name][list(self.mark(name)["x"]).index(x)]

@@ -28,12 +28,21 @@ def open_lab(folder: Path, port: int | None, browser: bool) -> None:
     os.environ.update(ONE_THREAD)
     config = Config()
     configure(config)
-    config.ServerApp.update(
-        root_dir=str(folder.resolve()),
-        ip="127.0.0.1",
-        allow_root=True,  # containers often have no other user
-        open_browser=browser,
-        kernel_spec_manager_class=OWN_KERNEL,
-        **({} if port is None else {"port": port, "port_retries": 0}),
+    config.LabApp.update(  # each of these would reach for the internet
+        news_url=None,
+        check_for_updates_class="jupyterlab.NeverCheckForUpdate",
+        extension_manager="readonly",
     )
-    LabApp.launch_instance(["--LabApp.default_url=/lab/tree/index.ipynb"], config=config)
+    # As arguments, so that they win over the user's Jupyter configuration.
+    options = [
+        f"--ServerApp.root_dir={folder.resolve()}",
+        f"--ServerApp.kernel_spec_manager_class={OWN_KERNEL}",
+        "--LabApp.default_url=/lab/tree/index.ipynb",
+        "--ip=127.0.0.1",
+        "--allow-root",  # containers often have no other user
+    ]
+    if port is not None:
+        options += [f"--port={port}", "--port-retries=0"]
+    if not browser:
+        options.append("--no-browser")
+    LabApp.initialize_server(options, config=config).start()

@@ -1,5 +1,6 @@
 """Settings that the course needs from Voila, whether it runs alone or inside Jupyter."""
 
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -33,4 +34,6 @@ def configure(config: Any) -> None:
     voila.template = "mmviz"
     voila.allow_template_override = "NO"
     voila.prelaunch_hook = _set_xsrf_cookie
+    # Serves plotly.min.js, which the page then loads while its kernel is still starting.
+    voila.extra_labextensions_path = [str(files("plotly") / "package_data")]
     voila.extension_denylist = ["jupyterlab-plotly", "jupyterlab_pygments"]

@@ -43,5 +43,5 @@ def errors_by_model(errors: Mapping[str, float], eta: float) -> Figure:
         hline(eta, "η", dash="dot"),
     ]
     reading = f"One draw each. The errors run from {values.min():.3f} to {values.max():.3f}."
-    x = axis("", categoryarray=list(errors), automargin=True)
+    x = axis("", categoryarray=list(errors), automargin=True, tickangle="auto")
     return Figure("Test error in each model", x, axis("test error", 0, 0.55), marks, reading)

@@ -122,7 +122,7 @@ def _diagnosis(draw: Draw, error: float) -> str:
     elif draw.model.bayes_error - eta > excess / 2:
         cause = "The classes overlap, so no classifier gets close to η"
     elif flips and b * ndtr(-draw.theta(np.ones(draw.n))) < excess / 2:
-        cause = "Harmful overfitting, since just averaging the examples would do far better"
+        cause = "Harmful overfitting, since just averaging the examples would do better"
     else:
         cause = "Too little signal for this many examples and dimensions"
     wrong = f"{flips} of them wrong" if flips else "none flipped"

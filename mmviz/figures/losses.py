@@ -76,7 +76,7 @@ def draw_loss_ratios(draw: Draw, path: Path, guides: Sequence[Mark] = ()) -> Fig
 
 def example_losses(path: Path, noisy: Array) -> Figure:
     """Each example's loss over the mean loss, so that the curves stay in view as all fall."""
-    kept, n = thinned(path, 33 if len(noisy) <= 150 else 17), len(noisy)
+    kept, n = thinned(path, 25 if len(noisy) <= 150 else 13), len(noisy)
     relative = (path.log_losses[kept] - path.log_loss[kept, None] + math.log(n)) / LOG10
     t, losses = path.t[kept], 10 ** np.maximum(relative, -300)
     marks = [

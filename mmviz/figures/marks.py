@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .text import pretty_power
+from .text import power_of_ten, pretty
 from .theme import AXIS, SIGNED_SCALE, colour_of
 
 Mark = dict[str, Any]
@@ -24,12 +24,15 @@ def log_axis(title: str, low: float, high: float, **extra: Any) -> Mark:
     """A logarithmic axis, with at most seven labelled ticks."""
     start, end = math.log10(low), math.log10(high)
     if end - start > 2.2:
-        ticks = {"dtick": math.ceil((end - start) / 6.5), "tick0": 0, "minexponent": 1}
-        return axis(title, start, end, type="log", **ticks | extra)
-    steps = [1, 2, 5] if end - start > 1 else [1, 1.5, 2, 3, 5, 7]
-    values = np.outer(10.0 ** np.arange(math.floor(start), end + 1), steps).ravel()
-    labels = [pretty_power(math.log10(value)) for value in values]
-    return axis(title, start, end, type="log", tickvals=values, ticktext=labels, **extra)
+        stride = math.ceil((end - start) / 6.5)
+        powers = range(math.ceil(start / stride) * stride, math.floor(end) + 1, stride)
+        values, texts = [10.0**power for power in powers], list(map(power_of_ten, powers))
+    else:
+        steps = [1, 2, 5] if end - start > 1 else [1, 1.5, 2, 3, 5, 7]
+        powers = range(math.floor(start), math.floor(end) + 1)
+        values = [step * 10.0**power for power in powers for step in steps]
+        texts = list(map(pretty, values))
+    return axis(title, start, end, type="log", tickvals=values, ticktext=texts, **extra)
 
 
 def line(

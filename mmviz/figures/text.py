@@ -23,8 +23,12 @@ def pretty_power(exponent: float) -> str:
     if -3 <= exponent < 4.99:
         return pretty(10**exponent)
     whole = math.floor(exponent + 0.0022)  # 9.95 and up rounds to the next power
-    mantissa, power = f"{10 ** (exponent - whole):.2g}", "10" + str(whole).translate(SUPERSCRIPTS)
-    return power if mantissa == "1" else f"{mantissa}×{power}"
+    mantissa = f"{10 ** (exponent - whole):.2g}"
+    return power_of_ten(whole) if mantissa == "1" else f"{mantissa}×{power_of_ten(whole)}"
+
+
+def power_of_ten(power: int) -> str:
+    return f"{10.0**power:g}" if abs(power) <= 1 else "10" + str(power).translate(SUPERSCRIPTS)
 
 
 def counted(count: int, noun: str) -> str:

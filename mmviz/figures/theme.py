@@ -28,7 +28,7 @@ SIGNED_SCALE = [[0, "#8c6bb1"], [0.5, "#f4f4f4"], [1, "#00785a"]]
 ERROR_SCALE = [[0, "#fffbe8"], [0.25, "#f0c75e"], [0.6, "#b0772b"], [1, "#4a3520"]]
 
 LAYOUT: dict[str, Any] = {
-    "margin": {"l": 58, "r": 14, "t": 8, "b": 44},
+    "margin": {"l": 58, "r": 18, "t": 8, "b": 44},
     "font": {"size": 13, "family": "system-ui, sans-serif"},
     "paper_bgcolor": "rgba(0,0,0,0)",
     "plot_bgcolor": "rgba(0,0,0,0)",
@@ -44,6 +44,9 @@ AXIS: dict[str, Any] = {
     "showline": True,
     "zeroline": False,
     "fixedrange": True,
+    # Otherwise plotly measures every label, which is a third of the time of a repaint.
+    "tickangle": 0,
+    "ticklabeloverflow": "allow",
     "exponentformat": "power",
     "hoverformat": ".4~g",
 }

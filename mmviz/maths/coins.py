@@ -12,6 +12,8 @@ from scipy.special import gammaln, ndtr
 from .checks import Array
 
 TIE = 1e-13  # a sum this small, relative to ‖w‖, is rounding error
+BLUR = 1e-3  # relative to the norm of the weights that are smoothed over
+ALLOWED_DOUBT = 8e-4
 
 
 class _Groups(NamedTuple):
@@ -27,11 +29,18 @@ def below_zero(w: Array, bias: Array) -> float:
     if not w.any():
         return 0.5
     groups = _group(w, bias)
+    if 20 <= len(groups.size) <= 200:  # a quick try, which succeeds for most fitted weights
+        blurred, doubt = _invert(np.zeros(1), np.ones(1), groups)
+        if doubt < ALLOWED_DOUBT:
+            return min(max(blurred, 0.0), 1.0)
     decided, sums, mass, used = _enumerate(groups)
     if used == len(groups.size) or not sums.size:
         return decided + float(mass @ _step(sums))
     rest = _Groups(*(part[used:] for part in groups))
-    return min(max(decided + _invert(sums, mass, rest), 0.0), 1.0)
+    blurred, doubt = _invert(sums, mass, rest)
+    if doubt >= ALLOWED_DOUBT:
+        blurred += _unblur(sums, mass, rest, doubt)
+    return min(max(decided + blurred, 0.0), 1.0)
 
 
 def edgeworth(signal: Array, bias: float, noise2: float, noise4: float) -> float | None:
@@ -119,33 +128,41 @@ def _enumerate(groups: _Groups) -> tuple[float, Array, Array, int]:
     return state
 
 
-def _invert(sums: Array, mass: Array, groups: _Groups) -> float:
-    """Invert the characteristic function of S plus a sliver of Gaussian blur (Gil-Pelaez)."""
+def _invert(sums: Array, mass: Array, groups: _Groups) -> tuple[float, float]:
+    """Invert the characteristic function of S plus a sliver of Gaussian blur (Gil-Pelaez).
+
+    Returns the probability, and a bound on how far the blur has moved it.
+    """
     w, bias, size = groups
     norm = math.sqrt(size @ w**2)
-    blur = norm / 1000
+    blur = BLUR * norm
     spacing = 2 * np.pi / (np.abs(sums + size @ (w * bias)).max() + 5 * norm)
     t = spacing * (np.arange(int(4 / blur / spacing)) + 0.5)
     phi = np.exp(-((blur * t) ** 2) / 2).astype(complex)
     start = 0
     while start < len(w) and t.size:
         part = slice(start, start + max(4, 5000 // len(t)))
-        angles = np.outer(w[part], t)
-        factors = np.cos(angles) + 1j * bias[part, None] * np.sin(angles)
-        phi *= (factors ** size[part, None] if size[part].max() > 1 else factors).prod(axis=0)
+        powers = size[part].max() > 1  # which magnify rounding, so they need double precision
+        angles = np.outer(w[part], t).astype(float if powers else np.float32)
+        factors = np.cos(angles) + 1j * (bias[part, None].astype(angles.dtype) * np.sin(angles))
+        phi *= (factors ** size[part, None] if powers else factors).prod(axis=0)
         alive = np.abs(phi) * spacing * (1 / t + blur) > 2e-8  # |φ| only shrinks from here
         t, phi, start = t[alive], phi[alive], part.stop
     phi *= np.exp(1j * np.outer(t, sums)) @ mass
     blurred = mass.sum() / 2 - spacing / np.pi * (phi.imag / t).sum()
     # The blur moves the answer by at most ½E exp(−S²/2blur²), which the same φ gives.
     doubt = blur * spacing / math.sqrt(2 * math.pi) * phi.real.sum()
-    if doubt < 8e-4:
-        return float(blurred)
-    # Sums crowd around zero. Sample the blur's effect, to a standard error of 2·10⁻⁴.
+    return float(blurred), float(doubt)
+
+
+def _unblur(sums: Array, mass: Array, groups: _Groups, doubt: float) -> float:
+    """Where sums crowd around zero, sample the blur's effect, to a standard error of 2·10⁻⁴."""
+    w, bias, size = groups
+    blur = BLUR * math.sqrt(size @ w**2)
     rng, effects = np.random.default_rng(0), []
     batch = min(max(1_000_000 // len(w), 1), 10_000)
     for _ in range(math.ceil(doubt / 2 / 2e-4**2 / batch)):
         heads = rng.binomial(size[:, None], (1 + bias[:, None]) / 2, (len(w), batch))
         S = np.add.outer(2 * (w @ heads) - w @ size, sums)
         effects.append(np.mean((_step(S) - ndtr(-S / blur)) @ mass))
-    return float(blurred + np.mean(effects))
+    return float(np.mean(effects))

@@ -40,8 +40,8 @@ class Board:
                 self.stale.add(index)
 
     def step(self) -> int | None:
-        """Advance one panel, stale ones first. Returns its index if it has a new result."""
-        index = min(self.stale) if self.stale else next(iter(self.jobs))
+        """Advance the next panel in turn, stale ones first. Returns it if it has a new result."""
+        index = next(index for index in self.jobs if index in self.stale or not self.stale)
         job = self.jobs.pop(index)
         try:
             result = next(job)

@@ -1,6 +1,6 @@
 """The dashboard: the explorer with every slider, the bound and gradient descent."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -13,6 +13,7 @@ from ..maths.descent import Path, descend
 from ..maths.draw import Draw
 from ..maths.rare_weak import BooleanRareWeak, RareWeak
 from ..maths.simulation import Sweep, refine
+from ..maths.source import Source
 from .controls import Slider, Values
 from .explorer import Explorer
 from .setting import Setting
@@ -70,21 +71,24 @@ def error_curve(model: RareWeak, n: int, seed: int, c: float) -> Iterator[Figure
     yield from refine(lambda done: errors.error_against_p(model, n, c, p, done.runs, top), sweep)
 
 
-def summary(model: RareWeak, n: int, seed: int) -> Readout:
-    return errors.draw_summary(_draw(model, n, seed))
+def summary(model: RareWeak, n: int, seed: int) -> Iterator[Readout | None]:
+    draw = yield from _draw(model, n, seed)
+    yield errors.draw_summary(draw)
 
 
-def ratios(model: RareWeak, n: int, seed: int) -> Figure:
-    return losses.draw_loss_ratios(_draw(model, n, seed), _path(model, n, seed))
+def ratios(model: RareWeak, n: int, seed: int) -> Iterator[Figure | None]:
+    draw = yield from _draw(model, n, seed)
+    yield losses.draw_loss_ratios(draw, _path(draw))
 
 
-def each_loss(model: RareWeak, n: int, seed: int) -> Figure:
-    return losses.example_losses(_path(model, n, seed), _draw(model, n, seed).noisy)
+def each_loss(model: RareWeak, n: int, seed: int) -> Iterator[Figure | None]:
+    draw = yield from _draw(model, n, seed)
+    yield losses.example_losses(_path(draw), draw.noisy)
 
 
 def script(setting: Setting) -> str:
     model, (n, seed, c) = setting.model(), (setting.values[key] for key in ("n", "seed", "c"))
-    p = _dimensions(n, _extent(model)[0]).tolist()
+    p = _dimensions(replace(model, p=_extent(model)[0]), n).tolist()
     return f"""\
 import mmviz
 
@@ -124,24 +128,45 @@ def _draws(model: RareWeak, n: int) -> int:
     return max(10, int(20 / _cost(model, n)) * 10)
 
 
-def _dimensions(n: int, reach: int) -> Array:
+def _waypoints(model: RareWeak) -> range:
+    """Values of p that cut a wide Boolean draw into pieces of work that keep no move waiting."""
+    return range(20_000, model.p if isinstance(model, BooleanRareWeak) else 0, 20_000)
+
+
+def _dimensions(widest: RareWeak, n: int) -> Array:
     """Dense where the data become separable and the error peaks, then sparse."""
-    near = n * np.array([0.1, 0.2, 0.35, 0.5, 0.7, 1, 1.6, 3])
-    far = np.geomspace(3 * n, reach, 2 + min(int(2 * np.log10(reach / (3 * n))), 10))
-    return np.unique(np.concatenate([[2], near, far]).round().clip(2).astype(int))
+    near, stops = n * np.array([0.1, 0.2, 0.35, 0.5, 0.7, 1, 1.6, 3]), _waypoints(widest)
+    end = stops[0] if stops else widest.p
+    far = np.geomspace(3 * n, end, 2 + min(int(2 * np.log10(end / (3 * n))), 10))
+    return np.unique(np.concatenate([[2, widest.p], near, far, stops]).round().clip(2).astype(int))
 
 
 @lru_cache(maxsize=1)  # moving p or c keeps the draws made so far
 def _curve(widest: RareWeak, n: int, seed: int) -> tuple[Array, Sweep]:
-    p = _dimensions(n, widest.p)
+    p = _dimensions(widest, n)
     return p, Sweep(widest, n, p=p, s=np.minimum(widest.s, p), draws=_draws(widest, n), seed=seed)
 
 
-@lru_cache(maxsize=1)
-def _draw(model: RareWeak, n: int, seed: int) -> Draw:
-    return model.draw(n, seed)
+def _draw(model: RareWeak, n: int, seed: int) -> Generator[None, None, Draw]:
+    """The current draw, which three panels share. A wide one is built with pauses."""
+    source, stages = _stages(model, n, seed)
+    for _ in stages:  # `yield from` would close the shared iterator when a move interrupts
+        yield None
+    return _finished(model, source)
 
 
 @lru_cache(maxsize=1)
-def _path(model: RareWeak, n: int, seed: int) -> Path:
-    return descend(_draw(model, n, seed), STEPS, flow_until=FLOW_UNTIL)
+def _stages(model: RareWeak, n: int, seed: int) -> tuple[Source, Iterator[Draw]]:
+    source = Source(n, seed, models=[model])
+    narrower = [replace(model, p=p, s=min(model.s, p)) for p in _waypoints(model)]
+    return source, (stage.draw_from(source) for stage in narrower)
+
+
+@lru_cache(maxsize=1)
+def _finished(model: RareWeak, source: Source) -> Draw:
+    return model.draw_from(source)
+
+
+@lru_cache(maxsize=1)
+def _path(draw: Draw) -> Path:
+    return descend(draw, STEPS, flow_until=FLOW_UNTIL)

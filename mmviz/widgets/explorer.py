@@ -20,10 +20,10 @@ from .setting import Setting
 
 # Seconds.
 FIRST_SLICE = 0.08  # panels that are ready by then are sent without waiting for the rest
-REFINING_SLICE = 0.01
+REFINING_SLICE = 0.006
 BREATH = 0.005  # between slices, so that the kernel reads its messages
-SETTLE = 0.1  # after a move, in case another follows
-REFINED_FRAME_GAP = 0.3
+SETTLE = 0.1  # before refining, in case another move follows
+REFINED_FRAME_GAP = 0.5
 
 
 class Explorer(anywidget.AnyWidget):
@@ -103,28 +103,28 @@ class Explorer(anywidget.AnyWidget):
 
     async def _serve(self) -> None:
         """Answer moves at once, refine in between, and sleep when there is nothing to do."""
-        board, unsent, last_frame, pause = self._board, self._unsent, 0.0, BREATH
+        board, last_frame, pause = self._board, 0.0, BREATH
         while True:
             turn = None
             with suppress(TimeoutError):
                 message = await asyncio.wait_for(self._inbox.get(), pause if board.jobs else None)
                 turn = self._answer(message)
             urgent = bool(board.stale)
-            unsent |= self._work()
-            due = perf_counter() - last_frame > REFINED_FRAME_GAP
-            if turn or not board.jobs or (unsent - board.stale and (urgent or due)):
-                self._send_frame(unsent - board.stale, turn)
-                unsent.clear()
+            self._work()
+            due = urgent or perf_counter() - last_frame > REFINED_FRAME_GAP
+            if turn or not board.jobs or (self._unsent and due):
+                self._send_frame(turn)
                 last_frame = perf_counter()
             pause = SETTLE if turn and not board.stale else BREATH
 
-    def _work(self) -> set[int]:
-        board, changed, first = self._board, set(), bool(self._board.stale)
-        deadline = perf_counter() + (FIRST_SLICE if first else REFINING_SLICE)
+    def _work(self) -> None:
+        board = self._board
+        deadline = perf_counter() + (FIRST_SLICE if board.stale else REFINING_SLICE)
+        waiting = board.stale or board.jobs
         with one_thread():
-            while (board.stale if first else board.jobs) and perf_counter() < deadline:
-                changed.add(board.step())
-        return {index for index in changed if index is not None}
+            while waiting and perf_counter() < deadline:
+                if (index := board.step()) is not None:
+                    self._unsent.add(index)
 
     def _answer(self, message: Any) -> str | None:
         """Act on a message from the page. Returns its turn if the page waits for a frame."""
@@ -168,7 +168,7 @@ class Explorer(anywidget.AnyWidget):
         results = [self._board.results[index] for index in current]
         return to_csv(result for result in results if isinstance(result, Figure))
 
-    def _send_frame(self, changed: set[int], turn: str | None) -> None:
+    def _send_frame(self, turn: str | None = None) -> None:
         setting, board, controls = self.setting, self._board, []
         for name in setting.shown:
             control, value = setting.control(name), setting.values[name]
@@ -188,8 +188,9 @@ class Explorer(anywidget.AnyWidget):
             "controls": controls,
             "note": self._note,
             "fixed": setting.fixed(board.needed),
-            "panels": {index: wire.encode(board.results[index]) for index in changed},
+            "panels": {index: wire.encode(board.results[index]) for index in self._unsent - board.stale},
             "stale": sorted(board.stale),
             "refining": bool(board.jobs),
         }
+        self._unsent.clear()
         self.send(frame)

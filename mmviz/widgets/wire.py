@@ -38,13 +38,18 @@ def encode(result: Result) -> dict[str, Any]:
 
 def _plain(value: Any) -> Any:
     """Strict JSON, with long arrays in plotly's base64 form."""
+    if isinstance(value, str | int | None):
+        return value
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray) and value.size > 300 and value.dtype.kind in "fiu":
-        data = base64.b64encode(value.astype("<f4").tobytes()).decode()
-        return {"dtype": "f4", "bdata": data, "shape": ",".join(map(str, value.shape))}
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    array = np.asarray(value)
+    if array.dtype.kind != "f":
+        return array.tolist()
+    if array.size <= 300:
+        return np.where(np.isfinite(array), array, None).tolist()  # type: ignore[call-overload]
+    data = base64.b64encode(array.astype("<f4").tobytes()).decode()
+    return {"dtype": "f4", "bdata": data, "shape": ",".join(map(str, array.shape))}

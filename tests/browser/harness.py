@@ -57,7 +57,8 @@ def serving(*command, env=None):
             stdin=subprocess.DEVNULL,
         )
         try:
-            until(lambda: _listening(port), 60)
+            until(lambda: _listening(port) or process.poll() is not None, 60)
+            assert process.poll() is None, "the server exited"
             yield Server(f"http://127.0.0.1:{port}", process)
         finally:
             family = [process, *process.children(recursive=True)]
@@ -90,5 +91,5 @@ def run_in_lab(page, url):
     page.goto(url)
     page.get_by_text("Python 3 (ipykernel) | Idle").wait_for(timeout=60_000)
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.get_by_text("Run All Cells", exact=True).click()
     page.locator(".jp-WindowedPanel-outer").first.evaluate("node => node.scrollTo(0, 0)")

@@ -3,13 +3,15 @@ const ADVICE = "The plots no longer follow the controls. Reload the page, or in 
 const STOPPED = `The Python kernel has stopped. ${ADVICE}`;
 const UNREACHABLE = `The Python kernel has stopped or cannot be reached. ${ADVICE}`;
 
-// The first explorer on a page fetches plotly.js from its kernel, for all of them.
+// Our Voila template preloads plotly.js. Elsewhere the first explorer asks its kernel for it.
 const plotly = (globalThis.mmvizPlotly ??= {});
 plotly.ready ??= new Promise((resolve) => (plotly.resolve = resolve));
 
-function loadPlotly(model) {
-  if (!plotly.asked) model.send({ type: "plotly" });
+async function loadPlotly(model) {
+  if (plotly.asked) return;
   plotly.asked = true;
+  if ((await globalThis.mmvizPreload)?.type === "load") plotly.resolve(globalThis.Plotly);
+  else model.send({ type: "plotly" });
 }
 
 async function installPlotly(buffers) {
@@ -144,7 +146,7 @@ function render({ model, el }) {
   kernel.statusChanged.connect(checkKernel);
   kernel.connectionStatusChanged.connect(checkKernel);
 
-  const themes = new MutationObserver(() => setTimeout(() => panels?.forEach((p) => p.paint()), 300));
+  const themes = new MutationObserver(() => setTimeout(() => panels?.forEach((p) => p.restyle()), 300));
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
 
   return () => {

@@ -28,12 +28,20 @@ function makePanel(Plotly, move) {
   const legend = h("div", { class: "mm-legend" });
   const plot = h("div", { class: "mm-plot", role: "img" });
   const reading = h("p", { class: "mm-reading" });
-  let content, size;
+  let content, size, ink;
+
+  // Measuring makes the browser lay the page out, so it is not done for every frame.
+  function measure() {
+    const { color, fontSize } = getComputedStyle(node);
+    ink = { color, size: parseFloat(fontSize) - 1 };
+    size = { width: plot.clientWidth, height: plot.clientHeight };
+  }
+
+  const restyle = () => plot.isConnected && (measure(), paint());
 
   function paint() {
     if (!content?.data || !size?.width) return;
-    const { color, fontSize } = getComputedStyle(node);
-    const font = { ...content.layout.font, color, size: parseFloat(fontSize) - 1 };
+    const font = { ...content.layout.font, ...ink };
     const shapes = content.layout.shapes.map((shape) => ({ ...shape, showlegend: false }));
     const layout = { ...structuredClone(content.layout), ...size, font, shapes, showlegend: false };
     for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = font;
@@ -62,7 +70,7 @@ function makePanel(Plotly, move) {
     if (!wasFigure) {
       node.classList.remove("mm-readout");
       node.replaceChildren(title, plot, legend, reading);
-      size = { width: plot.clientWidth, height: plot.clientHeight };
+      measure();
     }
     paint();
   }
@@ -80,11 +88,9 @@ function makePanel(Plotly, move) {
   };
 
   const resizes = new ResizeObserver(() => {
-    if (!plot.isConnected || plot.clientWidth === size?.width) return;
-    size = { width: plot.clientWidth, height: plot.clientHeight };
-    paint();
+    if (plot.clientWidth !== size?.width || plot.clientHeight !== size?.height) restyle();
   });
   resizes.observe(plot);
   const close = () => (resizes.disconnect(), Plotly.purge(plot));
-  return { node, show, paint, close };
+  return { node, show, restyle, close };
 }
