@@ -52,7 +52,9 @@ def _sweeps(name, make, draws=40) -> Row:
     rng, points = np.random.default_rng(0), [point for sweep in make(1) for point in sweep.points]
 
     def script(sample):
-        return [usual.error_of_one_draw(sample, rng, n, m.p, m.s, m.gamma, m.eta) for m, n in points]
+        return [
+            usual.error_of_one_draw(sample, rng, n, m.p, m.s, m.gamma, m.eta) for m, n in points
+        ]
 
     ours, plain, tuned = medians(
         lambda: [sweep.finish() for sweep in make(draws)],

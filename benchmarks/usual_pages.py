@@ -20,7 +20,10 @@ def interact_dashboard():
     def draw(n=100, p=3000, s=100, gamma=0.2, eta=0.05):
         rng = np.random.default_rng(0)
         ps = np.array([35, 50, 70, 100, 160, 300, 700, 1700, 4000, 10_000])
-        errors = [usual.error_of_one_draw(usual.tuned_sample, rng, n, each, min(s, each), gamma, eta) for each in ps]
+        errors = [
+            usual.error_of_one_draw(usual.tuned_sample, rng, n, each, min(s, each), gamma, eta)
+            for each in ps
+        ]
         bound = eta + np.exp(-((4 * gamma**2 * np.minimum(s, ps)) ** 2) / ps)
         losses = usual.descent(*usual.tuned_sample(rng, n, p, s, gamma, eta), 300, 1 / (n * p))
         curves = np.vstack([losses[::9], np.full(n, np.nan)])

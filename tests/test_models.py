@@ -130,6 +130,8 @@ def test_bad_arguments_name_themselves(call, message):
         call()
 
 
-@pytest.mark.parametrize("model", [BooleanRareWeak(9, 6, 0.2, 0.1), GaussianRareWeak(9, 6, 0.4, 0.1)])
+@pytest.mark.parametrize(
+    "model", [BooleanRareWeak(9, 6, 0.2, 0.1), GaussianRareWeak(9, 6, 0.4, 0.1)]
+)
 def test_the_bayes_error_is_that_of_mu(model):
     assert model.bayes_error == pytest.approx(model.risk(model.mu))

@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -23,7 +24,7 @@ def test_valid_and_without_outputs(name):
     assert {link[:-6] for link in re.findall(r"\]\((.*?)\)", prose(name))} <= set(NAMES)
 
 
-@pytest.mark.parametrize(("name", "following"), zip(LESSONS, [*LESSONS[1:], "homework"], strict=True))
+@pytest.mark.parametrize(("name", "following"), list(pairwise([*LESSONS, "homework"])))
 def test_a_lesson_has_goals_a_time_and_a_way_on(name, following):
     cells = read(name).cells
     minutes = re.search(r"\*\*Goals\.\*\*.*\*\*Time\.\*\* (\d+) minutes", cells[0].source, re.S)[1]
@@ -45,7 +46,9 @@ def test_each_node_of_the_map_has_a_section_with_the_whole_rhythm(label):
 def test_every_explorer_draws_at_the_ends_of_its_controls(name):
     for explorer in explorers(name).values():
         controls = [explorer.setting.control(key) for key in explorer.setting.shown]
-        ends = {c.name: (c.low, c.high) if isinstance(c, Slider) else [*c.options] for c in controls}
+        ends = {
+            c.name: (c.low, c.high) if isinstance(c, Slider) else [*c.options] for c in controls
+        }
         corners = [{key: values[end] for key, values in ends.items()} for end in (0, -1)]
         for changes in corners + [{key: value} for key, values in ends.items() for value in values]:
             setting = copy.deepcopy(explorer.setting)

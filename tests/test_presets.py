@@ -89,7 +89,9 @@ EXPECTED = {
     (7, "induction"): {None: "proves that it does", "Break it: a smaller p": "shrinks anyway"},
     (8, "growth"): {
         None: "within the proof's limit",
-        "Too noisy for step 1": lambda s: "too much" in s.text and s["gradient d"][-1] > s["Lemma"][-1],
+        "Too noisy for step 1": lambda s: (
+            "too much" in s.text and s["gradient d"][-1] > s["Lemma"][-1]
+        ),
         "Break it: η near ½": lambda s: s["gradient d"][-1] < 0,
     },
     (8, "chain"): {
@@ -104,7 +106,9 @@ EXPECTED = {
     },
     (9, "threshold"): {
         None: lambda s: s["simulated"][-1] < s["bound"][-1] < 0.101,
-        "At the threshold": lambda s: np.ptp(s["simulated"][-4:]) < 0.01 and s["simulated"][-1] > 0.3,
+        "At the threshold": lambda s: (
+            np.ptp(s["simulated"][-4:]) < 0.01 and s["simulated"][-1] > 0.3
+        ),
         "Break it: below the threshold": lambda s: s["simulated"][-1] > 0.48,
     },
     (9, "growing_n"): {
@@ -133,10 +137,15 @@ EXPECTED = {
         None: lambda s: "From p = 2,000" in s.text and "angle is 0.0°" in s.text,
         "Break it: a very strong signal": "From p = 10,000",
     },
-    (12, "crowd"): {None: "is 60° from", "Break it: weak experts": lambda s: s["accuracy"][3] < 0.7},
+    (12, "crowd"): {
+        None: "is 60° from",
+        "Break it: weak experts": lambda s: s["accuracy"][3] < 0.7,
+    },
     (13, "data"): {
         "No added features": lambda s: float(s.facts["held-out error"][:5]) > 0.15,
-        "Too many": lambda s: s["largest"][-1] < 1.5 and float(s.facts["held-out error"][:5]) > 0.25,
+        "Too many": lambda s: (
+            s["largest"][-1] < 1.5 and float(s.facts["held-out error"][:5]) > 0.25
+        ),
     },
 }
 CASES = [(*key, preset) for key, presets in EXPECTED.items() for preset in presets]

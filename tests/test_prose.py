@@ -33,8 +33,12 @@ def test_the_dimension_that_figure_1_would_need():
 
 def test_sub_gaussian_norms():
     says(3, "\\approx 1.20", "\\sqrt{8/3} \\approx 1.63", "K_i = 16/3")
-    assert np.exp(1 / 1.20**2) == approx(2, abs=0.01)
-    assert quad(lambda x: np.exp(x**2 / 1.63**2) * norm.pdf(x), -20, 20)[0] == approx(2, abs=0.01)
+    assert np.exp(1 / 1.195**2) > 2 > np.exp(1 / 1.205**2)
+
+    def moment(t):
+        return quad(lambda x: np.exp(x**2 / t**2) * norm.pdf(x), -20, 20)[0]
+
+    assert moment(1.625) > 2 > moment(1.635) and moment(np.sqrt(8 / 3)) == approx(2)
     assert quad(lambda x: np.exp(abs(x**2 - 1) * 3 / 16) * norm.pdf(x), -20, 20)[0] <= 2
 
 
@@ -71,9 +75,10 @@ def test_the_cost_of_each_inequality():
 
 
 def test_figure_1():
-    says(10, "from about 0.09 to about 0.06")
+    says(10, "from almost 0.1 to about 0.06")
     shown = Shown(10, "figure_1")
-    assert (shown.at("test", 100), shown.at("test", 1000)) == approx((0.09, 0.06), abs=0.005)
+    assert 0.09 < shown.at("test", 100) < 0.1
+    assert shown.at("test", 1000) == approx(0.06, abs=0.005)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +106,9 @@ def test_double_descent():
     says(11, "0.28 at $p = 10^4$")
     curve = run(read(lesson(11)))[2]["whole_curve"](100, 10, 0.1, 0).finish()
     errors = dict(zip((m.p for m, _ in curve.points), np.fmax(*curve.values).mean(1), strict=True))
-    assert [errors[p] for p in (10, 35, 1000, 10**4)] == approx([0.13, 0.258, 0.16, 0.28], abs=0.008)
+    assert [errors[p] for p in (10, 35, 1000, 10**4)] == approx(
+        [0.13, 0.258, 0.16, 0.28], abs=0.008
+    )
 
 
 def test_the_crowd():

@@ -86,7 +86,13 @@ def chain(draw: Draw, c1: float) -> Figure:
     )
     broken = [name for name, gain in zip(names[1:], np.diff(values), strict=True) if gain > 0]
     reading += f"The step “{broken[0]}” fails on this draw." if broken else "Every step holds."
-    x = axis("the step just applied", categoryarray=names, type="category", tickangle="auto", automargin=True)
+    x = axis(
+        "the step just applied",
+        categoryarray=names,
+        type="category",
+        tickangle="auto",
+        automargin=True,
+    )
     return Figure(
         "What each inequality gives away",
         x,

@@ -16,8 +16,8 @@ NODES = {
     "Lemma A.9": (90, 18, "few flips", TOGETHER, ["Theorem A.2", "Lemma 4.1"]),
     "Lemma A.10": (10, 35, "separable", TOGETHER, ["Lemma A.5", "Lemma A.6"]),
     "Lemma 4.7": (50, 44, "good event", TOGETHER, [f"Lemma A.{k}" for k in range(5, 11)]),
-    "Lemma B.1": (30, 54, "loss falls", DESCENT, ["Lemma 4.7"]),
-    "Lemma 4.8": (20, 65, "losses close", "07-no-example-dominates", ["Lemma 4.7", "Lemma B.1"]),
+    "Lemma B.1": (15, 54, "loss falls", DESCENT, ["Lemma 4.7"]),
+    "Lemma 4.8": (30, 65, "losses close", "07-no-example-dominates", ["Lemma 4.7", "Lemma B.1"]),
     "Lemma 4.5": (68, 65, "limit is w", DESCENT, ["Lemma 4.7", "Lemma B.1"]),
     "Lemma 4.4": (50, 75, "large θ", "08-signal-survives", ["Lemma 4.8", "Lemma 4.7", "Lemma 4.5"]),
     "Lemma 4.3": (90, 75, "θ to error", "03-margin-to-error", ["Theorem A.2", "Lemma 4.1"]),
@@ -48,7 +48,7 @@ class ProofMap:
                 edges.append(_edge(x0, y0, x, y))
             title = escape(f"Uses {', '.join(uses)}" if uses else "A starting point")
             nodes.append(
-                f'<a href="{notebook}.ipynb#{label.replace(" ", "-")}" title="{title}" '
+                f'<a href="{notebook}.ipynb#{label.replace(" ", "-")}" title="{title}" target="_self" '
                 f'style="left: {x}%; top: {y}%"><b>{label}</b><span>{escape(meaning)}</span></a>'
             )
         return (

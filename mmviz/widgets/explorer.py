@@ -188,7 +188,9 @@ class Explorer(anywidget.AnyWidget):
             "controls": controls,
             "note": self._note,
             "fixed": setting.fixed(board.needed),
-            "panels": {index: wire.encode(board.results[index]) for index in self._unsent - board.stale},
+            "panels": {
+                index: wire.encode(board.results[index]) for index in self._unsent - board.stale
+            },
             "stale": sorted(board.stale),
             "refining": bool(board.jobs),
         }

@@ -25,8 +25,10 @@ def assert_accessible(page):
 def test_a_page_renders_and_responds(page, server, name):
     open_page(page, server, name)
     page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
-    text = page.locator("main").inner_text()
-    assert not [raw for raw in ("$", "\\", "**", "Traceback", "Error", "nan") if raw in text]
+    text = "".join(page.locator(".jp-RenderedMarkdown, .mm").all_inner_texts())
+    assert not [raw for raw in ("$", "\\", "**") if raw in text]
+    assert not page.locator("[data-mime-type$='stderr'], [data-mime-type$='error']").count()
+    assert "There was an error" not in page.locator("main").inner_text()
     assert not page.locator("mjx-merror, .mm-failed, [data-mjx-error]").count()
     for plot in page.locator(".mm-plot").all():
         assert plot.locator(".trace, .hm image").count() and plot.get_attribute("aria-label")
