@@ -48,8 +48,9 @@ class ProofMap:
                 edges.append(_edge(x0, y0, x, y))
             title = escape(f"Uses {', '.join(uses)}" if uses else "A starting point")
             nodes.append(
-                f'<a href="{notebook}.ipynb#{label.replace(" ", "-")}" title="{title}" target="_self" '
-                f'style="left: {x}%; top: {y}%"><b>{label}</b><span>{escape(meaning)}</span></a>'
+                f'<a href="{notebook}.ipynb#{label.replace(" ", "-")}" title="{title}" '
+                f'target="_self" style="left: {x}%; top: {y}%">'
+                f"<b>{label}</b><span>{escape(meaning)}</span></a>"
             )
         return (
             f'<style>{STYLE}</style><nav class="mm-map" aria-label="Proof map">'
