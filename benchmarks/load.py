@@ -34,6 +34,9 @@ class Viewer:
     async def open(self, server) -> float:
         start, self.server, self.session = time.perf_counter(), server, uuid.uuid4().hex
         page = await AsyncHTTPClient().fetch(server.page("dashboard"), request_timeout=300)
+        await AsyncHTTPClient().fetch(
+            f"{server.url}/voila/labextensions/plotly.min.js", request_timeout=300
+        )
         html = page.body.decode()
         self.kernel = re.search(r'"kernelId": "([\w-]+)"', html)[1]
         self.widget = re.search(r'"model_id": "(\w+)"', html)[1]
@@ -43,7 +46,6 @@ class Viewer:
         self.socket = await websocket_connect(
             HTTPRequest(address, request_timeout=300, connect_timeout=300)
         )
-        await self._send({"type": "plotly"})
         await self.ask({"type": "hello"})
         return time.perf_counter() - start
 
@@ -53,8 +55,6 @@ class Viewer:
         await self._send(message | {"turn": turn})
         while True:
             raw = await asyncio.wait_for(self.socket.read_message(), 120)
-            if isinstance(raw, bytes):  # plotly.js
-                continue
             frame = json.loads(raw)["content"].get("data", {}).get("content", {})
             assert not any(panel.get("failed") for panel in frame.get("panels", {}).values())
             answered |= frame.get("turn") == turn

@@ -21,6 +21,8 @@ def test_valid_and_without_outputs(name):
     nbformat.validate(notebook)
     assert notebook.metadata.title and notebook.metadata.voila.template == "mmviz"
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
+    for cell in notebook.cells:  # a question's source gives its answer away
+        assert "Question(" not in cell.source or cell.metadata.jupyter.source_hidden
     assert {link[:-6] for link in re.findall(r"\]\((.*?)\)", prose(name))} <= set(NAMES)
 
 
