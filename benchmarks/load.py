@@ -117,16 +117,19 @@ async def _class(server) -> list[Row]:
     moves = await asyncio.gather(*(v.play(random.Random(k)) for k, v in enumerate(viewers)))
     kernels = server.kernels()
     sizes, shared = _megabytes(kernels), sum(k.memory_full_info().pss for k in kernels) / 1e6
+    last_move = time.perf_counter()
     for _ in range(180):  # until the curves have finished refining
         start = sum(sum(kernel.cpu_times()[:2]) for kernel in kernels)
         await asyncio.sleep(2)
         if (busy := (sum(sum(kernel.cpu_times()[:2]) for kernel in kernels) - start) / 2) < 0.02:
             break
+    refining = time.perf_counter() - last_move - 2
     await asyncio.gather(*(viewer.leave() for viewer in viewers))
     until(lambda: not server.kernels())
     return [
         (f"{VIEWERS} viewers arrive at once: time to the first frame", _spread(opening)),
         (f"{np.size(moves)} moves, none failed: time to answer", _spread(moves)),
+        ("From the last move until every curve is refined", f"{refining:.0f} s"),
         ("Largest kernel (resident memory)", f"{max(sizes):.0f} MB"),
         ("All kernels, counting shared pages once", f"{shared:.0f} MB"),
         ("CPU of all kernels once idle", f"{busy:.1%} of a core"),

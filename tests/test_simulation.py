@@ -1,4 +1,6 @@
 import csv
+import weakref
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -94,6 +96,29 @@ def test_refining_ends_at_the_same_numbers():
     assert [runs.draws for runs in shown] == [1, 4, 9]
     whole = sweep(model, 20, p=[100, 200], draws=9)
     np.testing.assert_array_equal(shown[-1].test_error, whole.test_error)
+
+
+def test_an_interrupted_sweep_resumes_with_the_same_numbers():
+    model, calls = BooleanRareWeak(200, 50, 0.2, 0.1), count()
+
+    def interrupted_once(draw):
+        if next(calls) == 4:
+            raise KeyboardInterrupt
+        return [draw.test_error]
+
+    partial = mmviz.Sweep(model, 20, p=[100, 150, 200], draws=3, measure=interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        partial.finish()
+    whole = sweep(model, 20, p=[100, 150, 200], draws=3)
+    np.testing.assert_array_equal(partial.finish().values[0], whole.test_error)
+
+
+def test_an_abandoned_sweep_is_freed_without_waiting_for_the_garbage_collector():
+    partial = mmviz.Sweep(BooleanRareWeak(200, 50, 0.2), 20, p=[100, 200])
+    partial.advance()
+    alive = weakref.ref(partial)
+    del partial
+    assert alive() is None
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from mmviz.figures import Figure, Readout, axis, hline, line, to_csv, vspan
 from mmviz.figures.text import pretty
-from mmviz.widgets import Explorer, Slider, dashboard, wire
+from mmviz.widgets import Explorer, Slider, dashboard, pace, wire
 from mmviz.widgets.board import Failure
 from mmviz.widgets.controls import STANDARD, read_number
 from mmviz.widgets.setting import Setting
@@ -130,3 +130,23 @@ def test_a_figure_as_json_csv_and_plotly():
     rows = ["T,a,1,0.5,,", "T,a,2,nan,,", "T,b,,3,,", "T,c,1,,,", "T,c,2,,,"]
     assert to_csv([figure]).splitlines()[1:] == rows
     assert len(figure.to_plotly().layout.shapes) == 2
+
+
+def test_refining_rests_on_a_crowded_server_and_recovers(monkeypatch):
+    clocks = {"wall": 0.0, "cpu": 0.0}
+    monkeypatch.setattr(pace, "perf_counter", lambda: clocks["wall"])
+    monkeypatch.setattr(pace, "thread_time", lambda: clocks["cpu"])
+    pacer = pace.Pace()
+
+    def rest_with(share_of_a_core):
+        for _ in range(50):
+            for _ in pacer.slice(pace.REFINING_SLICE):
+                clocks["wall"] += 0.001 / share_of_a_core
+                clocks["cpu"] += 0.001
+        return pacer.rest
+
+    assert [rest_with(share) for share in (1, 0.2, 1)] == [
+        pace.BREATH,
+        pace.LONGEST_REST,
+        pace.BREATH,
+    ]

@@ -62,5 +62,7 @@ def course(port: int | None = None, browser: bool = True, share: bool = False) -
     app.initialize([])
     # Trust concerns stored outputs, and the notebooks have none.
     app.log.addFilter(lambda record: "is not trusted" not in record.getMessage())
+    # Tornado misreads Jupyter's ping settings, which are in milliseconds, and warns about them.
+    logging.getLogger("tornado.general").addFilter(lambda r: "ping_timeout" not in r.getMessage())
     os.environ.update(ONE_THREAD)
     return app

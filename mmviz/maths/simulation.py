@@ -120,7 +120,8 @@ class Sweep:
         self.target = checks.whole("draws", draws, 1, MAX_FITS // len(self.points))
         self.done = 0
         self._values = np.empty((0, len(self.points), 0))
-        self._fits = self._work(checks.whole("seed", seed, 0), measure)
+        self._seed, self._measure = checks.whole("seed", seed, 0), measure
+        self._unfinished: Iterator[tuple[int, Draw]] | None = None  # the rest of the current draw
 
     @property
     def values(self) -> Array:
@@ -133,24 +134,25 @@ class Sweep:
 
     def finish(self) -> Self:
         with one_thread():
-            for _ in self._fits:
-                pass
+            while self.done < self.target:
+                self.advance()
         return self
 
     def advance(self) -> None:
-        """Make one more fit."""
-        next(self._fits, None)
-
-    def _work(self, seed: int, measure: Callable[[Draw], Sequence[float]]) -> Iterator[None]:
-        for index in range(self.target):
-            for point, measures in enumerate(map(measure, _draws(self.points, seed, index))):
-                if not self._values.size:
-                    self._values = np.empty((len(measures), len(self.points), self.target))
-                self._values[:, point, index] = measures
-                if point + 1 < len(self.points):
-                    yield
+        """Make one more fit. After an error or an interrupt, the current draw starts again."""
+        if self.done == self.target:
+            return
+        draws = self._unfinished or enumerate(_draws(self.points, self._seed, self.done))
+        self._unfinished = None
+        point, draw = next(draws)
+        measures = self._measure(draw)
+        if not self._values.size:
+            self._values = np.empty((len(measures), len(self.points), self.target))
+        self._values[:, point, self.done] = measures
+        if point + 1 < len(self.points):
+            self._unfinished = draws
+        else:
             self.done += 1
-            yield
 
 
 def _draws(points: list[tuple[Any, int]], seed: int, index: int) -> Iterator[Draw]:

@@ -16,14 +16,8 @@ from ..maths.threads import one_thread
 from . import wire
 from .board import Board, Panel, Result
 from .controls import Control, Slider, Values
+from .pace import BREATH, FIRST_SLICE, REFINED_FRAME_GAP, REFINING_SLICE, SETTLE, Pace
 from .setting import Setting
-
-# Seconds.
-FIRST_SLICE = 0.08  # panels that are ready by then are sent without waiting for the rest
-REFINING_SLICE = 0.006
-BREATH = 0.005  # between slices, so that the kernel reads its messages
-SETTLE = 0.1  # before refining, in case another move follows
-REFINED_FRAME_GAP = 0.5
 
 
 class Explorer(anywidget.AnyWidget):
@@ -74,6 +68,7 @@ class Explorer(anywidget.AnyWidget):
         self._note = self.setting.follow(query, self.name, self.setting.shown + moved)
         self._described: dict[str, Control] = {}
         self._unsent: set[int] = set()
+        self._pace = Pace()
         spec = {
             "name": self.name,
             "panels": len(panels),
@@ -115,14 +110,15 @@ class Explorer(anywidget.AnyWidget):
             if turn or not board.jobs or (self._unsent and due):
                 self._send_frame(turn)
                 last_frame = perf_counter()
-            pause = SETTLE if turn and not board.stale else BREATH
+            pause = BREATH if board.stale else max(self._pace.rest, SETTLE if turn else 0)
 
     def _work(self) -> None:
         board = self._board
-        deadline = perf_counter() + (FIRST_SLICE if board.stale else REFINING_SLICE)
         waiting = board.stale or board.jobs
         with one_thread():
-            while waiting and perf_counter() < deadline:
+            for _ in self._pace.slice(FIRST_SLICE if board.stale else REFINING_SLICE):
+                if not waiting:
+                    break
                 if (index := board.step()) is not None:
                     self._unsent.add(index)
 
