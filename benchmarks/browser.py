@@ -45,10 +45,9 @@ def press(page, slider, key, ready="complete") -> float:
 def repaint(page, slider, ready="complete", presses=10) -> float:
     """The median of presses to and fro. Each lands while the last one's curve is refining."""
     slider.scroll_into_view_if_needed()
-    keys, times = (
-        ["ArrowLeft", "ArrowRight"][:: -1 if slider.get_attribute("aria-valuetext") == "0" else 1],
-        [],
-    )
+    keys, times = ["ArrowLeft", "ArrowRight"], []
+    if slider.input_value() == "0":  # already at the left end
+        keys.reverse()
     for count in range(presses):
         page.wait_for_timeout(150 + 23 * count)
         times.append(press(page, slider, keys[count % 2], ready))

@@ -123,10 +123,8 @@ def least_distance(Z: Array) -> Fit:
     if not sizes.all():
         raise NotSeparableError
     unit = sizes.min()
-    rows, targets = (
-        Z / sizes[:, None],
-        unit / sizes,
-    )  # the constraints are rows @ (unit w) ≥ targets
+    # The constraints are rows @ (unit w) ≥ targets.
+    rows, targets = Z / sizes[:, None], unit / sizes
     mixture = _nearest_mixture(rows, targets)
     if _cancels(rows, mixture):
         raise NotSeparableError
