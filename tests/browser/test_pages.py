@@ -1,3 +1,4 @@
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -48,9 +49,16 @@ def test_a_page_renders_and_responds(page, server, name):
 
     page.set_viewport_size({"width": 375, "height": 700})
     page.wait_for_function(
-        """[document.documentElement, document.body, document.querySelector("#rendered_cells")]
-            .every((node) => node.scrollWidth <= 375)"""
+        """document.documentElement.scrollWidth <= 375 && [...document.querySelectorAll(".mm")]
+            .every((node) => node.getBoundingClientRect().right <= 370)"""
     )
+
+
+def test_a_fresh_page_scrolls_from_the_keyboard_and_prints_whole(page, server):
+    open_page(page, server, "07-no-example-dominates")
+    page.keyboard.press("PageDown")
+    page.wait_for_function("scrollY > 300")
+    assert len(re.findall(rb"/Type /Page\b", page.pdf())) >= 3
 
 
 @pytest.mark.parametrize("name", ["index", "dashboard", "05-good-event"])
