@@ -21,6 +21,7 @@ def test_figures_are_offline_pages_with_their_numbers(tmp_path, capsys):
     for number in 1, 2, 3, 4:
         page = (tmp_path / "new" / f"figure-{number}.html").read_text(encoding="utf-8")
         assert "Plotly.newPlot" in page and not re.search(r"<script[^>]* src=", page)
+        assert "n = 100" in page and "seed 0" in page and "averages 3 draws" in page
     with (tmp_path / "new" / "figure-3.csv").open(encoding="utf-8") as file:
         row = next(row for row in csv.DictReader(file) if row["series"] == "γ = 0.2")
     wanted = mmviz.simulate(mmviz.BooleanRareWeak(500, 100, 0.2, 0.1), 100, draws=3).mean_error

@@ -112,6 +112,7 @@ def test_double_descent():
 
 
 def test_the_crowd():
+    says(12, "with $n = 100$", "Sweep(model, n=100,")
     says(12, "mean 25 and variance 75", "99.8% of the time", "almost three standard deviations")
     kept, reversed_ = np.ogrid[:76, :26]
     chances = binom.pmf(kept, 75, 0.75) * binom.pmf(reversed_, 25, 0.25)

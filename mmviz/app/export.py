@@ -5,7 +5,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..figures import curves, to_csv
-from ..maths.experiments import PAPER_FIGURES
+from ..maths.experiments import PAPER_FIGURES, N
 from ..maths.threads import one_thread
 
 
@@ -26,7 +26,11 @@ def save_figures(folder: Path, draws: int = 500, seed: int = 0, force: bool = Fa
                         sweep.advance()
                     progress.update(len(sweep.points))
             figure = curves.experiment(PAPER_FIGURES[number], group)
-            page = figure.to_plotly().update_layout(title_subtitle_text=figure.reading, margin_t=80)
+            setting = f"Boolean model, n = {N}, η = {PAPER_FIGURES[number].eta}, seed {seed}."
+            caption = f"{setting} {figure.reading}".replace(". ", ".<br>")
+            page = figure.to_plotly().update_layout(
+                title={"subtitle_text": caption, "y": 0.97, "yanchor": "top"}, margin_t=130
+            )
             page.write_html(folder / f"figure-{number}.html", config={"displaylogo": False})
             (folder / f"figure-{number}.csv").write_text(to_csv([figure]), encoding="utf-8")
     print(f"Saved Figures 1 to 4 in {folder}")

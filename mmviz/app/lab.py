@@ -28,6 +28,7 @@ def open_lab(folder: Path, port: int | None, browser: bool) -> None:
     os.environ.update(ONE_THREAD)
     config = Config()
     configure(config)
+    config.KernelManager.transport_encryption = "auto"
     config.LabApp.update(  # each of these would reach for the internet
         news_url=None,
         check_for_updates_class="jupyterlab.NeverCheckForUpdate",

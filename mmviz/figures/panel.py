@@ -49,7 +49,7 @@ class Figure:
         import plotly.graph_objects as go  # slow to import, and the explorer does without it
 
         return go.Figure(self.to_dict()).update_layout(
-            title=self.title, margin_t=50, template="none", paper_bgcolor="white"
+            title=self.title, margin={"t": 50, "b": 60}, template="none", paper_bgcolor="white"
         )
 
     def rows(self) -> Iterator[tuple[Any, ...]]:

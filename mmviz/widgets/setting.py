@@ -85,7 +85,7 @@ class Setting:
                 parts.append(
                     f"{control.symbol} = {pretty(value)}" if numeric else f"{value.title()} {name}"
                 )
-        return f"With {', '.join(parts)}." if parts else ""
+        return f"Held fixed: {', '.join(parts)}." if parts else ""
 
     def differences(self) -> list[str]:
         """The controls that a link has to carry: those on show, and any that a preset moved."""
