@@ -46,7 +46,7 @@ def repaint(page, slider, ready="complete", presses=10) -> float:
     """The median of presses to and fro. Each lands while the last one's curve is refining."""
     slider.scroll_into_view_if_needed()
     keys, times = ["ArrowLeft", "ArrowRight"], []
-    if slider.input_value() == "0":  # already at the left end
+    if slider.get_attribute("aria-valuetext") == "0":  # already at the left end
         keys.reverse()
     for count in range(presses):
         page.wait_for_timeout(150 + 23 * count)
