@@ -4,9 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from traitlets.config import Config
-
-from .settings import NOTEBOOKS, ONE_THREAD, OWN_KERNEL, configure
+from .settings import NOTEBOOKS, ONE_THREAD, OWN_KERNEL, own_server_config
 
 
 def copy_course(folder: Path) -> list[str]:
@@ -26,9 +24,7 @@ def open_lab(folder: Path, port: int | None, browser: bool) -> None:
     copied = copy_course(folder)
     print(f"Copied {len(copied)} notebooks to {folder}. Any already there are as you left them.")
     os.environ.update(ONE_THREAD)
-    config = Config()
-    configure(config)
-    config.KernelManager.transport_encryption = "auto"
+    config = own_server_config()
     config.LabApp.update(  # each of these would reach for the internet
         news_url=None,
         check_for_updates_class="jupyterlab.NeverCheckForUpdate",

@@ -10,10 +10,9 @@ from typing import Any
 
 from tornado.web import RedirectHandler
 from traitlets import Bool
-from traitlets.config import Config
 from voila.app import Voila
 
-from .settings import NOTEBOOKS, ONE_THREAD, OWN_KERNEL, configure
+from .settings import NOTEBOOKS, ONE_THREAD, OWN_KERNEL, own_server_config
 
 INDEX = "/voila/render/index.ipynb"
 
@@ -39,12 +38,10 @@ class Course(Voila):  # type: ignore[misc]
 
 def course(port: int | None = None, browser: bool = True, share: bool = False) -> Course:
     """The server, ready to `start`. With `share` it listens on every interface, behind a token."""
-    config = Config()
-    configure(config)
+    config = own_server_config()
     config.VoilaConfiguration.kernel_spec_manager_class = OWN_KERNEL
     # Frees the kernels of tabs that vanished without a word, as when a laptop is shut.
     config.MappingKernelManager.update(cull_idle_timeout=120, cull_interval=30)
-    config.KernelManager.transport_encryption = "auto"
     # Otherwise anyone with the token could set the password of the host's own Jupyter.
     config.PasswordIdentityProvider.allow_password_change = False
     app = Course(

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
+from traitlets.config import Config
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the notebooks inside the package; a checkout has them beside it.
@@ -37,3 +38,11 @@ def configure(config: Any) -> None:
     # Serves plotly.min.js, which the page then loads while its kernel is still starting.
     voila.extra_labextensions_path = [str(files("plotly") / "package_data")]
     voila.extension_denylist = ["jupyterlab-plotly", "jupyterlab_pygments"]
+
+
+def own_server_config() -> Config:
+    """For the servers that mmviz starts itself. A hub decides on its own kernels' transport."""
+    config = Config()
+    configure(config)
+    config.KernelManager.transport_encryption = "auto"
+    return config
