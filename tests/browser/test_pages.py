@@ -49,7 +49,11 @@ def test_a_page_renders_and_responds(page, server, name):
 
     page.set_viewport_size({"width": 375, "height": 700})
     page.wait_for_function(
-        """document.documentElement.scrollWidth <= 375 && [...document.querySelectorAll(".mm")]
+        """[document.documentElement, document.body, document.querySelector("#rendered_cells")]
+            .every((node) => node.scrollWidth <= 375)"""
+    )
+    page.wait_for_function(
+        """[...document.querySelectorAll(".mm")]
             .every((node) => node.getBoundingClientRect().right <= 370)"""
     )
 
