@@ -69,7 +69,7 @@ def overlaps(draw: Draw, c1: float) -> Figure:
     return Figure(
         "Overlaps of distinct pairs",
         axis("zᵢ·zⱼ/Δ", -top, top),
-        axis("pairs", tickformat="~s"),
+        axis("pairs", exponentformat="SI"),
         marks,
         reading,
     )
